@@ -12,11 +12,11 @@ import msgspec
 from cli.runtime import CannotRun, servers
 from cli.text import printable
 from service.backend import Backend
-from service.logs import configure_logging
-from service.migrations import MigrationError
 from service.problems import Problem
-from service.redis_link import RedisAway
+from service.runtime.logs import configure_logging
 from service.settings import load_settings
+from service.stores.migrations import MigrationError
+from service.stores.redis_link import RedisAway
 from service.wins.shapes import Win
 
 T = TypeVar("T")

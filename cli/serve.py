@@ -16,9 +16,9 @@ from cli.runtime.reach import redis_fault
 from cli.runtime.signals import until_stopped
 from cli.runtime.stores import Stores
 from cli.runtime.supervisor import supervise
-from service import migrations
-from service.logs import configure_logging
+from service.runtime.logs import configure_logging
 from service.settings import Settings, load_settings
+from service.stores import migrations
 
 MOST_PROCESSES = 256
 FIRST_NOTE_SECONDS = 2

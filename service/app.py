@@ -11,12 +11,12 @@ from service.http.cors import cors_for, skip_cors_without_origin
 from service.http.errors import problem_response
 from service.http.gateway import Gateway
 from service.http.pages import table_router
+from service.http.reference.routes import reference_router
 from service.leaderboards.routes import leaderboards_router
 from service.me.routes import account_router, history_router
 from service.operations.routes import operations_router
 from service.play.routes import play_router
 from service.players.routes import players_router
-from service.reference.routes import reference_router
 from service.settings import Settings
 from service.wins.routes import wins_router
 
@@ -38,7 +38,7 @@ def app_for(backend: Backend) -> Gateway:
         lifespan=[lifespan],
         exception_handlers={Exception: problem_response},
         cors_config=cors_for(backend.settings.cors_origins),
-        # service.reference writes the document, and service.logs sets up logging.
+        # service.http.reference writes the document, and service.runtime.logs sets up logging.
         openapi_config=None,
         logging_config=None,
     )

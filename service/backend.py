@@ -3,10 +3,9 @@
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
-from service.clock import Clock, system_clock
 from service.dailies.dailies import Dailies
-from service.database import Database
 from service.deals.pool import Deals
+from service.http.rate_limits import RateLimits
 from service.leaderboards.index import BoardIndex
 from service.leaderboards.pages import Pages
 from service.leaderboards.ranks import Ranks
@@ -16,15 +15,16 @@ from service.leaderboards.stats import Stats
 from service.leaderboards.sync import Sync
 from service.me.accounts import Accounts
 from service.me.history import History
-from service.migrations import migrate
 from service.moderation.moderation import Moderation
 from service.operations.upkeep import Upkeep
 from service.play.hints import Hints
-from service.players.door import Door
+from service.players.auth import Door
 from service.players.players import Players
-from service.rate_limits import RateLimits
-from service.redis_link import RedisLink
+from service.runtime.clock import Clock, system_clock
 from service.settings import Settings
+from service.stores.database import Database
+from service.stores.migrations import migrate
+from service.stores.redis_link import RedisLink
 from service.wins.wins import Wins
 
 

@@ -10,11 +10,11 @@ from typing import TypeVar
 import structlog
 
 from engine import GAMES, Game, Undo, deal, solvers
-from service.clock import Clock
 from service.dailies.calendar import Calendar
-from service.database import Database
 from service.deals.pool import Deals, Purpose, SolvedDeal, SolverWork
+from service.runtime.clock import Clock
 from service.settings import Settings
+from service.stores.database import Database
 from workers.plan import Job, Priority, plan
 
 # Long enough that nearly every winnable deal is won, so the hard ones become dailies too.

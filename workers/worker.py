@@ -13,12 +13,12 @@ from arq import ArqRedis, Worker, cron, func
 from redis.asyncio import ConnectionPool
 from redis.exceptions import RedisError
 
-from service.clock import Clock, system_clock
-from service.database import Database
-from service.migrations import MigrationError, migrate
 from service.problems import Unavailable
+from service.runtime.clock import Clock, system_clock
+from service.runtime.tasks import cancel_all
 from service.settings import Settings
-from service.tasks import cancel_all
+from service.stores.database import Database
+from service.stores.migrations import MigrationError, migrate
 from workers.jobs import Jobs
 from workers.plan import Job
 

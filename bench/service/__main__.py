@@ -21,7 +21,7 @@ from bench.service.throughput import SLOWEST_MS, first_wins, measure_storage, me
 from bench.service.town import new_database, town_of
 from bench.service.workforce import measure_workers
 from cli.runtime.stores import Stores
-from service.logs import configure_logging
+from service.runtime.logs import configure_logging
 from service.settings import Settings
 
 ON_BOARDS = ("rebuild", "size", "throughput", "storage", "hints", "outage")

@@ -10,11 +10,11 @@ from litestar.response.base import ASGIResponse
 from redis.asyncio import Redis
 
 from cli.runtime.api import serve_api
-from service.database import Database
 from service.http.gateway import Gateway
 from service.http.requests import Call
 from service.http.responses import JSON
 from service.settings import Settings, load_settings
+from service.stores.database import Database
 
 BOARD_KEY, DAILY_KEY = "bare:board", "bare:daily"
 

@@ -9,9 +9,9 @@ from bench.service.report import compare
 from bench.service.town import new_database
 from cli.runtime.children import end, python_module, spawn
 from cli.runtime.crew import shared_environment
-from service.database import Database
-from service.migrations import migrate
 from service.settings import PREFIX, Settings
+from service.stores.database import Database
+from service.stores.migrations import migrate
 
 # An archive is solved before any par is shortened, and a shortening just runs out its clock.
 SETTINGS = {"GAMES": "spider-2", "DAYS_BACK": "365"}

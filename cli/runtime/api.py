@@ -10,7 +10,7 @@ from litestar.types import ASGIApp
 from cli.runtime.listener import BACKLOG, DRAIN_SECONDS
 from cli.runtime.protocol import LimitedHeads
 from service.app import create_app
-from service.logs import configure_logging
+from service.runtime.logs import configure_logging
 from service.settings import load_settings
 
 # Longer than a load balancer's usual minute, so that it is never we who close a reused connection.

@@ -14,8 +14,8 @@ from urllib.parse import unquote
 from cli.runtime.children import Child, end, spawn
 from cli.runtime.errors import CannotRun
 from cli.runtime.programs import postgres_program
-from service.database import Lock
-from service.migrations import migrations
+from service.stores.database import Lock
+from service.stores.migrations import migrations
 
 _PASSWORD_IN_USER = re.compile(r"^(\w+://[^:/?@]*):([^/?@]*)@")
 # Servers before 17 do not know this line of pg_restore's preamble.

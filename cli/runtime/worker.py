@@ -2,7 +2,7 @@
 
 import os
 
-from service.logs import configure_logging
+from service.runtime.logs import configure_logging
 from service.settings import load_settings
 from workers.worker import run_worker
 

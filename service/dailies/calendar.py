@@ -6,11 +6,11 @@ from zoneinfo import ZoneInfo
 from msgspec import Struct
 
 from engine import GAMES, Action, Game, Step
-from service.clock import Clock
 from service.dailies.hours import ONE_DAY, Hours, plan_hours, today_among
-from service.database import Connection, Database, Lock
-from service.packed_moves import pack_moves, unpack_moves
+from service.runtime.clock import Clock
 from service.settings import Settings
+from service.stores.database import Connection, Database, Lock
+from service.stores.packed_moves import pack_moves, unpack_moves
 
 # A day is fixed this long before it opens. By then every API process has read it as it will
 # stay, even one whose clock is a little ahead.

@@ -4,15 +4,15 @@ from datetime import date, datetime
 from zoneinfo import ZoneInfo
 
 from engine import Game, Play
-from service.clock import Clock
 from service.dailies.hours import ONE_DAY, Hours, today_among
+from service.dailies.periods import Period, parse_month
 from service.dailies.shapes import ArchiveQuery, DailySummary
-from service.database import Database
-from service.packed_moves import unpack_moves
-from service.paging import Page
-from service.periods import Period, parse_month
+from service.http.paging import Page
 from service.problems import Problem
+from service.runtime.clock import Clock
 from service.settings import Settings
+from service.stores.database import Database
+from service.stores.packed_moves import unpack_moves
 
 # In memory on each side of today: enough to serve on through a day or two without Postgres.
 NEARBY = ONE_DAY * 3

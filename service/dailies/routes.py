@@ -6,16 +6,16 @@ from litestar.response.base import ASGIResponse
 from msgspec.structs import asdict
 
 from engine import GAMES, Play, deal, layout_of
-from service.clock import Clock
 from service.dailies.dailies import Dailies
 from service.dailies.guides import guide_to
+from service.dailies.periods import parse_day
 from service.dailies.shapes import ArchiveQuery, Daily, DailySummary, GameGuide
 from service.deals.offered import offered_game
 from service.http.documented import documented
+from service.http.paging import Page, Paging
 from service.http.requests import Call, read_query
 from service.http.responses import Cacheable, json_response
-from service.paging import Page, Paging
-from service.periods import parse_day
+from service.runtime.clock import Clock
 from service.settings import Settings
 
 DAILY_ERRORS = "unknown_game not_open_yet no_daily"

@@ -4,8 +4,8 @@ from typing import Annotated
 from msgspec import Meta, Struct
 
 from engine import Layout
-from service.paging import Paging
-from service.periods import MonthText
+from service.dailies.periods import MonthText
+from service.http.paging import Paging
 
 
 class DailySummary(Struct, frozen=True):

@@ -5,9 +5,9 @@ from enum import StrEnum
 from msgspec import Struct
 
 from engine import RULES_VERSION, Game, Step
-from service.database import Database
-from service.packed_moves import pack_moves
 from service.problems import Unavailable
+from service.stores.database import Database
+from service.stores.packed_moves import pack_moves
 
 # Dealt New Game deals that are kept, for each game, to hand out again if the workers fall behind.
 DEALT_KEPT = 500

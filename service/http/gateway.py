@@ -9,7 +9,7 @@ import structlog
 from litestar.types import ASGIApp, Message, Receive, Scope, Send
 from prometheus_client import Counter, Histogram
 
-from service.metrics import REQUEST_SECONDS, REQUESTS
+from service.runtime.metrics import REQUEST_SECONDS, REQUESTS
 
 _LOG_FIELDS = "winnable.log"
 _METHODS = {"GET", "HEAD", "POST", "PATCH", "DELETE", "OPTIONS"}

@@ -5,7 +5,7 @@ from uuid import UUID
 
 from msgspec import Struct
 
-from service.paging import Whole
+from service.http.paging import Whole
 
 
 class Board(NamedTuple):

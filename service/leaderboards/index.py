@@ -9,7 +9,7 @@ from uuid import UUID
 from redis.asyncio import Redis
 
 from service.leaderboards.board import Board, Entry, Position, Slice, Window
-from service.redis_link import RedisLink
+from service.stores.redis_link import RedisLink
 
 PREFIX = "winnable:board"
 OWNER = "winnable:database"

@@ -5,18 +5,18 @@ from typing import Literal, NamedTuple
 
 import msgspec
 
+from service.dailies.periods import Period
+from service.http.paging import cursor_at
 from service.leaderboards.board import Board, Entry, Place, Slice, Window
 from service.leaderboards.index import BoardIndex
 from service.leaderboards.rebuild import Rebuilds
 from service.leaderboards.shapes import Leaderboard, Standing
 from service.leaderboards.standings import Standings
 from service.leaderboards.sync import Sync
-from service.metrics import BOARD_READS
-from service.paging import cursor_at
-from service.periods import Period
 from service.problems import Problem
-from service.redis_link import RedisAway
-from service.shared_reads import SharedReads
+from service.runtime.metrics import BOARD_READS
+from service.stores.redis_link import RedisAway
+from service.stores.shared_reads import SharedReads
 
 TOP_PAGES_KEPT = 256
 

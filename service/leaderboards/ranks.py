@@ -10,7 +10,7 @@ from service.leaderboards.rebuild import Rebuilds
 from service.leaderboards.standings import Standings
 from service.leaderboards.sync import Change, Sync
 from service.problems import Unavailable
-from service.redis_link import RedisAway
+from service.stores.redis_link import RedisAway
 
 # The day's first win finds no board in Redis. A small one is built within these pauses.
 PAUSES_FOR_A_REBUILD = (0.005, 0.015, 0.03, 0.05, 0.1, 0.1, 0.2)

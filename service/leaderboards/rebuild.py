@@ -11,14 +11,14 @@ from datetime import date
 
 import structlog
 
-from service.database import Database
 from service.leaderboards.board import Board
 from service.leaderboards.index import BoardIndex
 from service.leaderboards.standings import BEFORE_ALL, ON_BOARD, ORDER
-from service.metrics import BOARD_REBUILDS
 from service.problems import Unavailable
-from service.redis_link import RedisAway
-from service.tasks import cancel_all
+from service.runtime.metrics import BOARD_REBUILDS
+from service.runtime.tasks import cancel_all
+from service.stores.database import Database
+from service.stores.redis_link import RedisAway
 
 # Redis answers nobody else during a batch, and Lua passes at most 8,000 values to one command.
 BATCH = 2000

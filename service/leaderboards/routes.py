@@ -4,21 +4,21 @@ from litestar.response.base import ASGIResponse
 from msgspec.structs import replace
 
 from engine import Game
-from service.clock import Clock
 from service.dailies.dailies import Dailies
+from service.dailies.periods import Period, parse_period
 from service.dailies.routes import DAILY_ERRORS, named_daily
 from service.deals.offered import offered_game
 from service.http.documented import documented
+from service.http.ids import NOTHING, parse_id
 from service.http.requests import Call, read_query
 from service.http.responses import JSON, json_response
-from service.ids import NOTHING, parse_id
 from service.leaderboards.board import Window
 from service.leaderboards.pages import Cursor, PageAsked, Pages
 from service.leaderboards.shapes import MOST_PLAYERS, BoardQuery, DailyStats, Leaderboard
 from service.leaderboards.stats import Stats
-from service.periods import Period, parse_period
-from service.players.door import Door
+from service.players.auth import Door
 from service.problems import invalid
+from service.runtime.clock import Clock
 from service.settings import Settings
 
 

@@ -4,7 +4,7 @@ from uuid import UUID
 
 from msgspec import UNSET, Meta, Struct, UnsetType
 
-from service.paging import Paging
+from service.http.paging import Paging
 from service.players.shapes import PublicPlayer
 
 MOST_PLAYERS = 100

@@ -5,11 +5,11 @@ from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 from uuid import UUID
 
-from service.database import Connection, Database
 from service.leaderboards.board import Board, Entry, Place, Slice, Window
 from service.leaderboards.shapes import Standing
 from service.players.shapes import PublicPlayer
 from service.problems import Unavailable
+from service.stores.database import Connection, Database
 
 # Counting a large board takes a core for a good part of a second, and wins come first.
 COUNTS_AT_ONCE = 2

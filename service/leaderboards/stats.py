@@ -4,10 +4,10 @@ import time
 from collections import Counter
 from datetime import date
 
-from service.database import Database
 from service.leaderboards.shapes import DailyStats, ScoreBin
 from service.leaderboards.standings import ON_BOARD
-from service.shared_reads import SharedReads
+from service.stores.database import Database
+from service.stores.shared_reads import SharedReads
 
 MOST_BINS = 12
 # The last is wide enough for any scores that 10,000 moves can give.

@@ -10,11 +10,11 @@ from datetime import date, timedelta
 from typing import NamedTuple
 from uuid import UUID
 
-from service.batches import Batches
-from service.database import Connection, Database
 from service.leaderboards.board import Board, Position
 from service.leaderboards.index import BoardIndex, RankWanted
-from service.redis_link import RedisAway
+from service.stores.batches import Batches
+from service.stores.database import Connection, Database
+from service.stores.redis_link import RedisAway
 
 # Until then a row is taken to be in the hands of the request that wrote it.
 ABANDONED_AFTER = timedelta(seconds=3)

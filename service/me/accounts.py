@@ -6,13 +6,13 @@ from uuid import UUID
 from asyncpg import Record
 from msgspec.structs import replace
 
-from service.clock import Clock
-from service.database import Connection, Database
 from service.leaderboards.sync import Sync
 from service.players.names import clean_name
 from service.players.players import Players, banned, lock_player, lock_subject
 from service.players.shapes import Player
 from service.problems import Problem
+from service.runtime.clock import Clock
+from service.stores.database import Connection, Database
 
 
 class Accounts:

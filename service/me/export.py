@@ -6,10 +6,10 @@ import msgspec
 from asyncpg import Record
 from msgspec.structs import replace
 
-from service.database import Database
 from service.me.shapes import Export, OperatorAction, StoredStanding, StoredToken
-from service.packed_moves import unpack_moves
 from service.players.shapes import Player
+from service.stores.database import Database
+from service.stores.packed_moves import unpack_moves
 from service.wins.shapes import WIN_COLUMNS, Replay
 
 WINS_AT_ONCE = 20

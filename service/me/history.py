@@ -8,17 +8,17 @@ from uuid import UUID
 from asyncpg import Record
 from msgspec import Meta
 
-from service.clock import Clock
 from service.dailies.dailies import Dailies
-from service.database import Database
+from service.dailies.periods import parse_day, parse_month
 from service.deals.offered import offered_game
+from service.http.paging import Page, Whole
 from service.leaderboards.board import Board
 from service.leaderboards.ranks import Ranks
 from service.me.shapes import DailiesQuery, DailyWon, GameStats, WinsQuery
 from service.me.streaks import streaks
-from service.paging import Page, Whole
-from service.periods import parse_day, parse_month
+from service.runtime.clock import Clock
 from service.settings import Settings
+from service.stores.database import Database
 from service.wins.shapes import WIN_COLUMNS, Status, Win
 
 _GameName = Annotated[str, Meta(pattern="^[a-z0-9-]*$")]

@@ -2,18 +2,18 @@ from litestar import Router, delete, get, patch, post
 from litestar.response import Stream
 from litestar.response.base import ASGIResponse
 
-from service.database import Database
 from service.http.documented import documented
+from service.http.paging import Page, Paging
+from service.http.rate_limits import Allowance
 from service.http.requests import Call, read_body, read_query
 from service.http.responses import JSON, json_response
 from service.me.accounts import Accounts
 from service.me.export import export
 from service.me.history import History
 from service.me.shapes import DailiesQuery, DailyWon, Export, GameStats, Link, Rename, WinsQuery
-from service.paging import Page, Paging
-from service.players.door import Door
+from service.players.auth import Door
 from service.players.shapes import NewToken, Player
-from service.rate_limits import Allowance
+from service.stores.database import Database
 from service.wins.shapes import Win
 
 

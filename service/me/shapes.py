@@ -4,8 +4,8 @@ from uuid import UUID
 
 from msgspec import Meta, Struct
 
-from service.paging import Paging
-from service.periods import MonthText
+from service.dailies.periods import MonthText
+from service.http.paging import Paging
 from service.players.shapes import Name, Player
 from service.wins.shapes import Replay, Win
 

@@ -4,13 +4,13 @@ from uuid import UUID
 from msgspec import Struct
 from msgspec.structs import replace
 
-from service.clock import Clock
-from service.database import Connection, Database
 from service.leaderboards.sync import Sync
 from service.players.names import clean_name, friendly_name
 from service.players.players import Players, lock_player
 from service.players.shapes import Player
 from service.problems import Problem
+from service.runtime.clock import Clock
+from service.stores.database import Connection, Database
 from service.wins.shapes import WIN_COLUMNS, Status, Win
 
 _WINS = f"SELECT {WIN_COLUMNS} FROM wins JOIN players ON players.id = player_id"

@@ -15,10 +15,10 @@ from service.leaderboards.sync import Sync
 from service.operations.scrape import scrape
 from service.operations.shapes import Health, Readiness
 from service.operations.upkeep import Upkeep
-from service.players.door import bearer_token
+from service.players.auth import bearer_token
 from service.problems import Problem, Unavailable
-from service.redis_link import RedisLink
 from service.settings import Settings
+from service.stores.redis_link import RedisLink
 
 # A proxy on the same machine makes every caller look local, but gives itself away by these.
 PROXY_HEADERS = ("forwarded", "x-forwarded-for", "x-forwarded-host", "x-real-ip", "via")

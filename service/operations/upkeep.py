@@ -9,8 +9,8 @@ import structlog
 from service.dailies.dailies import Dailies
 from service.leaderboards.sync import Sync
 from service.problems import Unavailable
-from service.redis_link import RedisLink
-from service.tasks import cancel_all
+from service.runtime.tasks import cancel_all
+from service.stores.redis_link import RedisLink
 
 DAILIES_SECONDS = 1.0
 REDIS_SECONDS = 0.5

@@ -10,12 +10,12 @@ from engine.spider import Spider
 from service.deals.offered import offered_game
 from service.deals.pool import Deals
 from service.http.documented import documented
+from service.http.rate_limits import Allowance
 from service.http.requests import Call, read_body
 from service.http.responses import Cacheable, json_response
 from service.play.hints import Hints
 from service.play.shapes import NewDeal, NewGame, Position, SeededDeal
-from service.players.door import Door
-from service.rate_limits import Allowance
+from service.players.auth import Door
 from service.settings import Settings
 
 PLAY_ERRORS = "unknown_game illegal_move bad_layout rate_limited"

@@ -4,13 +4,13 @@ import secrets
 from hashlib import sha256
 from uuid import UUID
 
-from service.batches import Batches
-from service.clock import Clock
-from service.database import Connection, Database
 from service.players.names import clean_name, friendly_name
 from service.players.shapes import NewGuest, Player
 from service.players.sign_in import Subject
 from service.problems import Problem, Unavailable
+from service.runtime.clock import Clock
+from service.stores.batches import Batches
+from service.stores.database import Connection, Database
 
 TOKEN_PREFIX = "wn_"
 PLAYER_COLUMNS = "players.id, name, subject_hash IS NULL, banned, players.created_at"

@@ -4,7 +4,7 @@ from litestar.response.base import ASGIResponse
 from service.http.documented import documented
 from service.http.requests import Call, read_body
 from service.http.responses import json_response
-from service.players.door import Door
+from service.players.auth import Door
 from service.players.players import Players
 from service.players.shapes import NewGuest, Registration
 

@@ -6,10 +6,10 @@ from uuid import UUID
 
 from asyncpg import Record
 
-from service.batches import Batches
-from service.database import Database
 from service.players.players import PlayerGone, banned
 from service.problems import Problem
+from service.stores.batches import Batches
+from service.stores.database import Database
 
 WINS_OF_ONE_DAILY = 100
 # One batch is on its way while the next is verified.

@@ -2,20 +2,20 @@ from litestar import Router, get, post
 from litestar.params import FromPath
 from litestar.response.base import ASGIResponse
 
-from service.clock import Clock
 from service.dailies.dailies import Dailies
+from service.dailies.periods import parse_day
 from service.dailies.routes import DAILY_ERRORS
 from service.deals.offered import offered_game
 from service.http.documented import documented
 from service.http.gateway import log_fields
+from service.http.ids import parse_id
+from service.http.rate_limits import Allowance
 from service.http.requests import Call, decode_body, receive_body
 from service.http.responses import json_response
-from service.ids import parse_id
-from service.periods import parse_day
-from service.players.door import Door
+from service.players.auth import Door
 from service.players.players import banned
 from service.problems import Problem
-from service.rate_limits import Allowance
+from service.runtime.clock import Clock
 from service.settings import Settings
 from service.wins.shapes import Receipt, Replay, Submission
 from service.wins.wins import Wins

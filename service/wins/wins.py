@@ -8,16 +8,16 @@ from uuid import UUID
 from msgspec.structs import replace
 
 from engine import GAMES, Action, deal, verify_win
-from service.clock import Clock
 from service.dailies.shapes import DailySummary
-from service.database import Database
 from service.leaderboards.board import Board
 from service.leaderboards.ranks import Ranks
 from service.leaderboards.sync import Change
-from service.metrics import WINS
-from service.packed_moves import pack_moves, pack_timed_moves, unpack_moves, without_times
 from service.players.shapes import PublicPlayer
+from service.runtime.clock import Clock
+from service.runtime.metrics import WINS
 from service.settings import Settings
+from service.stores.database import Database
+from service.stores.packed_moves import pack_moves, pack_timed_moves, unpack_moves, without_times
 from service.wins.ledger import Ledger, VerifiedWin
 from service.wins.shapes import WIN_COLUMNS, Receipt, Replay, Status
 

@@ -5,7 +5,7 @@ import psutil
 from prometheus_client.parser import text_string_to_metric_families
 
 from service.backend import Backend
-from service.clock import system_clock
+from service.runtime.clock import system_clock
 from service.settings import Settings
 from tests.cli.commands import MIDDAY_ZONE, Serve, environment_with, eventually, fetch, survivors
 from tests.service.site import Site

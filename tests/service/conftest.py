@@ -3,10 +3,10 @@ from contextlib import AsyncExitStack
 import httpx
 import pytest
 
-from service import redis_link
 from service.app import app_for
 from service.backend import Backend
 from service.settings import Settings
+from service.stores import redis_link
 from tests.service.site import NOON, SIGN_IN, Clock, Site
 
 DEFAULTS = {"games": ("wasp",), "days_back": 2, "days_ahead": 1, "rate_limits": "off"} | SIGN_IN

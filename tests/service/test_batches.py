@@ -1,6 +1,6 @@
 import asyncio
 
-from service.batches import LARGEST_BATCH, Batches
+from service.stores.batches import LARGEST_BATCH, Batches
 
 
 async def test_questions_share_a_call_and_keep_their_own_answers():

@@ -6,7 +6,7 @@ import pytest
 from structlog.testing import capture_logs
 
 from service.http import requests
-from service.paging import cursor_at
+from service.http.paging import cursor_at
 from tests.service.site import bearer, refusal
 
 

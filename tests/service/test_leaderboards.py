@@ -8,7 +8,7 @@ from service.leaderboards import rebuild
 from service.leaderboards.board import Board
 from service.leaderboards.index import CLOSED_BOARD_SECONDS
 from service.leaderboards.stats import histogram
-from service.metrics import BOARD_READS
+from service.runtime.metrics import BOARD_READS
 from tests.service.site import TODAY, refusal
 
 PERIODS = [str(TODAY), "2026-W52", "2026-12", "all-time"]

@@ -4,7 +4,7 @@ import sys
 
 LOGGING = """
 import logging, structlog
-from service.logs import configure_logging
+from service.runtime.logs import configure_logging
 configure_logging()
 structlog.get_logger().info("request", path="/a\\nb\\x1b[2J")
 try:

@@ -3,8 +3,8 @@ from pathlib import Path
 
 import pytest
 
-from service.database import Database
-from service.migrations import MigrationError, migrate, migrations
+from service.stores.database import Database
+from service.stores.migrations import MigrationError, migrate, migrations
 from tests.service.site import Someone
 
 FIRST_SCHEMA = Path(__file__).with_name("first_schema_rows.sql")

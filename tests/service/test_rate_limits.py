@@ -1,7 +1,7 @@
 import pytest
 from limits import RateLimitItemPerMinute
 
-from service.rate_limits import Allowance
+from service.http.rate_limits import Allowance
 from tests.service.site import refusal
 
 

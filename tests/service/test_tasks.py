@@ -1,7 +1,7 @@
 import asyncio
 from contextlib import suppress
 
-from service import tasks
+from service.runtime import tasks
 
 
 async def test_a_task_that_drops_a_cancellation_is_cancelled_again(monkeypatch):

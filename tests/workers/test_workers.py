@@ -9,8 +9,8 @@ from structlog.testing import capture_logs
 from engine import GAMES, deal, verify_win
 from service.dailies.calendar import Gaps, QuickPar
 from service.deals.pool import NewGameStock
-from service.packed_moves import unpack_moves
-from service.tasks import cancel_all
+from service.runtime.tasks import cancel_all
+from service.stores.packed_moves import unpack_moves
 from tests.service.conftest import open_site  # noqa: F401
 from tests.service.games import winnable
 from tests.service.site import NOON

@@ -6,12 +6,12 @@ from datetime import datetime
 from ipaddress import ip_network
 
 from service.http.gateway import log_fields
+from service.http.rate_limits import Allowance, RateLimits
 from service.http.requests import Call, header, sender_address
 from service.players.players import Players
 from service.players.shapes import Player
 from service.players.sign_in import SignIn
 from service.problems import Problem
-from service.rate_limits import Allowance, RateLimits
 from service.settings import Settings
 
 # Hints and positions need nothing else from Postgres, and must not wait long for it.

@@ -19,9 +19,9 @@ from engine import GAMES
 from engine.shuffle import SEED_PATTERN
 from service.http.documented import Operation
 from service.http.errors import PROBLEM_JSON, ProblemDetails
+from service.http.reference.examples import PATH_EXAMPLES, examples
 from service.http.responses import JSON
 from service.problems import STATUS_OF
-from service.reference.examples import PATH_EXAMPLES, examples
 
 Json = dict[str, Any]
 

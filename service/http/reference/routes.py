@@ -6,10 +6,10 @@ from litestar import Router, get
 from litestar.response.base import ASGIResponse
 
 from service.http.pages import page
+from service.http.reference.docs_page import docs_page
+from service.http.reference.openapi import openapi_document
 from service.http.requests import Call
 from service.http.responses import Cacheable
-from service.reference.docs_page import docs_page
-from service.reference.openapi import openapi_document
 
 
 def reference_router(api: Sequence[Router]) -> Router:

@@ -12,10 +12,10 @@ from engine.spots import best_spots
 from service.dailies.guides import guide_to
 from service.dailies.routes import with_layout
 from service.dailies.shapes import DailySummary
+from service.http.paging import Page
 from service.leaderboards.shapes import DailyStats, Leaderboard, ScoreBin, Standing
 from service.me import shapes as me
 from service.operations.shapes import Health, Readiness
-from service.paging import Page
 from service.play.shapes import NewDeal, NewGame, Position, SeededDeal
 from service.players.shapes import NewGuest, NewToken, Player, PublicPlayer, Registration
 from service.wins.shapes import Receipt, Replay, Status, Submission, TimedMove, Win

@@ -9,9 +9,9 @@ from limits import RateLimitItemPerMinute
 from limits.aio.storage import RedisStorage
 from limits.aio.strategies import FixedWindowRateLimiter
 
-from service.metrics import UNCHECKED_LIMITS
 from service.problems import Problem
-from service.redis_link import RedisAway, RedisLink
+from service.runtime.metrics import UNCHECKED_LIMITS
+from service.stores.redis_link import RedisAway, RedisLink
 
 
 class Allowance(Enum):

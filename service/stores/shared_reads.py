@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Awaitable, Callable, Hashable
 from typing import Generic, TypeVar
 
-from service.batches import answer_all
+from service.stores.batches import answer_all
 
 Key = TypeVar("Key", bound=Hashable)
 Value = TypeVar("Value")

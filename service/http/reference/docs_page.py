@@ -5,7 +5,7 @@ import re
 from collections import defaultdict
 from html import escape
 
-from service.reference.openapi import Json
+from service.http.reference.openapi import Json
 
 LINE_WIDTH = 88
 

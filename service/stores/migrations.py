@@ -5,7 +5,7 @@ from importlib.resources import files
 
 import asyncpg
 
-from service.database import OUTAGES, Connection, Lock
+from service.stores.database import OUTAGES, Connection, Lock
 
 CONNECT_SECONDS = 10
 

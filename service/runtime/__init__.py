@@ -1,0 +1,1 @@
+"""What every process needs: the clock, logs, metrics and background tasks."""

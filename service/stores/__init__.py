@@ -1,0 +1,1 @@
+"""Postgres and Redis, and the ways in which features share their round trips."""
