@@ -6,11 +6,11 @@ from time import monotonic
 from bench.solvers.command import Answer
 from bench.solvers.untrained import untrained_weights
 from engine import GAMES, deal, solvers
+from engine.games.spider import Spider
 from engine.solvers import spider
 from engine.solvers.budget import Budget
 from engine.solvers.endgame import search_around
 from engine.solvers.scorpion.best_first import ScorpionSearch
-from engine.spider import Spider
 
 _untrained_beam = partial(spider.search, weights=untrained_weights())
 

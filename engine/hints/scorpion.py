@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from engine.cards import KING, RANK_MASK
+from engine.games.scorpion import Wasp
 from engine.hints.taste import Taste
 from engine.hints.view import FACE_DOWN, Columns, Shift, View, face_up
-from engine.scorpion import Wasp
 
 # A card that is not yet on the next card of its suit, or a king that is not on the floor.
 LOOSE_CARD = 8

@@ -6,6 +6,7 @@ move along a win, they find the rest of that win with no more work: see docs/hin
 
 from msgspec.structs import replace
 
+from engine.games.spider import Spider
 from engine.hints import reasons
 from engine.hints.hint import Hint
 from engine.hints.view import View
@@ -15,7 +16,6 @@ from engine.solvers.budget import Budget
 from engine.solvers.endgame.best_first import EndgameSearch
 from engine.solvers.families import loaded
 from engine.solvers.scorpion.best_first import ScorpionSearch
-from engine.spider import Spider
 from engine.table import Table
 
 # Well under what one core does, so that counted work and not the clock ends a search.

@@ -1,5 +1,6 @@
 """The hint for a player who cannot see every card."""
 
+from engine.games.spider import Spider
 from engine.hints import reasons
 from engine.hints.hint import Hint
 from engine.hints.lookahead import plan
@@ -9,7 +10,6 @@ from engine.hints.taste import Taste
 from engine.hints.view import Shift, View, shifted
 from engine.play import Deal, Move, Step
 from engine.rules import Game
-from engine.spider import Spider
 
 
 def taste_for(game: Game) -> Taste:

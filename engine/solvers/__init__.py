@@ -7,11 +7,11 @@ from time import monotonic
 from msgspec import Struct
 
 from engine.errors import PlayError
+from engine.games.spider import Spider
 from engine.play import Step
 from engine.rules import Game
 from engine.solvers.budget import Budget, Stop
 from engine.solvers.families import Outcome, Verdict, family_name, imported, loaded
-from engine.spider import Spider
 from engine.table import Table
 
 __all__ = ["Solution", "SolverFault", "Stop", "Verdict", "difficulty", "load", "shorten", "solve"]

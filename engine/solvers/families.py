@@ -5,11 +5,11 @@ from typing import Literal, Protocol, cast
 
 from filelock import FileLock
 
+from engine.games.spider import Spider
 from engine.play import Step
 from engine.rules import Game
 from engine.solvers.budget import Budget
 from engine.solvers.cache import cache_folder
-from engine.spider import Spider
 from engine.table import Table
 
 Verdict = Literal["won", "lost", "unknown"]

@@ -5,8 +5,8 @@ from litestar.params import FromPath
 from litestar.response.base import ASGIResponse
 
 from engine import RULES_VERSION, Play, Table, deal, layout_of, replay, start_of
+from engine.games.spider import Spider
 from engine.hints import Hint
-from engine.spider import Spider
 from service.deals.offered import offered_game
 from service.deals.pool import Deals
 from service.http.documented import documented

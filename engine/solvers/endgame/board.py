@@ -8,10 +8,10 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from engine.cards import ACE, RANK_MASK, RUN_LENGTH
+from engine.games.spider import Spider
 from engine.play import Deal, Move, Step
 from engine.solvers.exact.frontier import Bytes, Numbers
 from engine.solvers.exact.kernels import part
-from engine.spider import Spider
 from engine.table import Table
 
 COLUMNS = len(Spider.opening)

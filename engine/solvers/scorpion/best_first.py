@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from engine.games.scorpion import Wasp
 from engine.play import Step
-from engine.scorpion import Wasp
 from engine.solvers.exact import frontier as f
 from engine.solvers.exact.frontier import Bytes, Frontier, Numbers
 from engine.solvers.exact.kernels import kernel, lowest, part

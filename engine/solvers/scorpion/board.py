@@ -5,8 +5,8 @@ The exception is the three columns that the stock has yet to fall on.
 """
 
 from engine.cards import ACE, KING, RANK_MASK, RUN_LENGTH, SUIT_SHIFT, SUITS
+from engine.games.scorpion import Scorpion
 from engine.play import Deal, Move, Step
-from engine.scorpion import Scorpion
 from engine.solvers.exact.frontier import Bytes
 from engine.solvers.exact.kernels import part
 from engine.table import Table

@@ -11,8 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.cards import RANK_MASK, RUN_LENGTH
+from engine.games.spider import Spider
 from engine.solvers.spider.jit import inlined, inner
-from engine.spider import Spider
 
 Array = NDArray[Any]
 

@@ -1,9 +1,9 @@
 """The five games, by name."""
 
 from engine.errors import UnknownGame
+from engine.games.scorpion import Scorpion, Wasp
+from engine.games.spider import Spider
 from engine.rules import Game
-from engine.scorpion import Scorpion, Wasp
-from engine.spider import Spider
 
 GAMES: dict[str, Game] = {
     game.name: game
