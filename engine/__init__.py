@@ -1,4 +1,4 @@
-"""The rules of Spider, Scorpion and Wasp. The names in `__all__` are the public interface."""
+"""The rules of each game. The names in `__all__` are the public interface."""
 
 from engine.errors import (
     BadLayout,
@@ -15,7 +15,7 @@ from engine.games import GAMES, game_named
 from engine.layouts import lay_out, layout_of
 from engine.play import Action, Column, Deal, Layout, Move, Play, Step, Undo
 from engine.replay import Result, read_play, replay, start_of, verify_win
-from engine.rules import RULES_VERSION, Game
+from engine.rules import RULES_VERSION, Game, Guide, Role
 from engine.shuffle import deal
 from engine.table import Table
 
@@ -28,6 +28,7 @@ __all__ = [
     "Column",
     "Deal",
     "Game",
+    "Guide",
     "IllegalMove",
     "Layout",
     "Malformed",
@@ -37,6 +38,7 @@ __all__ = [
     "PlayError",
     "Reason",
     "Result",
+    "Role",
     "Step",
     "Table",
     "TooLarge",

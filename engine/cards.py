@@ -5,6 +5,7 @@ A pile is a byte string, bottom card first.
 
 RANKS = "A23456789TJQK"
 SUITS = "SHDC"
+PIPS = "♠♥♦♣"
 ACE, KING = 1, 13
 RUN_LENGTH = 13
 RANK_MASK = 0x0F
@@ -16,6 +17,9 @@ _CARDS = {
     for rank, rank_letter in enumerate(RANKS, ACE)
 }
 _NAMES = {card: name for name, card in _CARDS.items()}
+# Pips may be solid or hollow, and a phone adds a mark that asks for an emoji or for plain text.
+_PIPS_TO_LETTERS = str.maketrans(PIPS + "♤♡♢♧", SUITS * 2, "\ufe0e\ufe0f")
+_RED_SUITS = SUITS.index("H"), SUITS.index("D")
 
 # Each suit from king down to ace.
 RUNS = tuple(bytes(_CARDS[rank + suit] for rank in reversed(RANKS)) for suit in SUITS)
@@ -29,18 +33,26 @@ def suit_of(card: int) -> int:
     return card >> SUIT_SHIFT
 
 
+def is_red(card: int) -> bool:
+    return card >> SUIT_SHIFT in _RED_SUITS
+
+
 def card_name(card: int) -> str:
     return _NAMES[card]
 
 
 def parse_card(text: str) -> int:
-    """Read `TH`, or the `10h` that people type."""
+    """Read `TH`, or the `10h` and `10♥` that people type."""
     try:
-        return _CARDS[text.strip().upper().replace("10", "T")]
+        return _CARDS.get(text) or _CARDS[_as_name(text)]
     except KeyError:
         raise ValueError(
             f"{text[:16]!r} is not a card: write a rank of {RANKS}, then a suit of {SUITS}"
         ) from None
+
+
+def _as_name(typed: str) -> str:
+    return typed.strip().upper().replace("10", "T").translate(_PIPS_TO_LETTERS)
 
 
 def top_run_length(pile: bytes) -> int:

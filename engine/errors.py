@@ -14,9 +14,12 @@ class Reason(StrEnum):
     NO_SUCH_COLUMN = "no_such_column"
     SAME_COLUMN = "same_column"
     NOT_FACE_UP = "not_face_up"
+    WRONG_PILE = "wrong_pile"
+    ONE_CARD_ONLY = "one_card_only"
     NOT_A_RUN = "not_a_run"
     KING_ONLY = "king_only"
     DOES_NOT_FIT = "does_not_fit"
+    NO_ROOM = "no_room"
 
 
 _IN_WORDS = {
@@ -24,12 +27,15 @@ _IN_WORDS = {
     Reason.NOTHING_TO_UNDO: "there is nothing to undo",
     Reason.STOCK_EMPTY: "the stock is empty",
     Reason.EMPTY_COLUMN: "every column needs a card before a deal",
-    Reason.NO_SUCH_COLUMN: "that column is not on the table",
-    Reason.SAME_COLUMN: "the cards are already in that column",
-    Reason.NOT_FACE_UP: "the column does not have that many face-up cards",
-    Reason.NOT_A_RUN: "only cards of one suit, in order, move together",
+    Reason.NO_SUCH_COLUMN: "that pile is not on the table",
+    Reason.SAME_COLUMN: "the cards are already on that pile",
+    Reason.NOT_FACE_UP: "the pile does not have that many face-up cards",
+    Reason.WRONG_PILE: "nothing goes onto the waste, or comes off a FreeCell foundation",
+    Reason.ONE_CARD_ONLY: "several cards move together only from column to column",
+    Reason.NOT_A_RUN: "only cards that form a run move together",
     Reason.KING_ONLY: "only a king can move to an empty column",
-    Reason.DOES_NOT_FIT: "the card does not fit on that column",
+    Reason.DOES_NOT_FIT: "the card does not fit on that pile",
+    Reason.NO_ROOM: "too few cells and columns are empty to move that many cards",
 }
 
 

@@ -2,53 +2,112 @@
 
 from collections import Counter
 
+from msgspec import UNSET
+
 from engine.cards import RUNS, card_name, parse_card
 from engine.errors import BadLayout
 from engine.play import Column, Layout
-from engine.rules import Game
+from engine.rules import Game, Role
 from engine.shuffle import deck
 from engine.table import Table
 
+# An error lists no more cards or places than this.
+_MOST_LISTED = 8
+
 
 def layout_of(table: Table) -> Layout:
-    columns = zip(table.down, table.up, strict=True)
-    return Layout([Column(_names(down), _names(up)) for down, up in columns], _names(table.stock))
+    def piles(role: Role) -> list[list[str]]:
+        return [_names(table.up[pile]) for pile in table.game.piles_of(role)]
+
+    waste = piles(Role.WASTE)
+    return Layout(
+        columns=[Column(_names(table.down[n]), _names(table.up[n])) for n in table.columns],
+        stock=_names(table.stock),
+        foundations=piles(Role.FOUNDATION) or UNSET,
+        waste=waste[0] if waste else UNSET,
+        cells=piles(Role.CELL) or UNSET,
+    )
 
 
 def lay_out(game: Game, layout: Layout) -> Table:
-    """Set up a table, mid-game or not. It must hold the game's deck, less whole runs."""
+    """Set up a table, mid-game or not. It must hold the game's deck, less any cleared runs."""
     if len(layout.columns) != len(game.opening):
         raise BadLayout(f"{game.name} has {len(game.opening)} columns, not {len(layout.columns)}.")
-    down = [_pile(column.down, f"columns[{i}].down") for i, column in enumerate(layout.columns)]
-    up = [_pile(column.up, f"columns[{i}].up") for i, column in enumerate(layout.columns)]
-    stock = _pile(layout.stock, "stock")
-    if len(stock) % game.deal_size or len(stock) > game.stock_size:
-        raise BadLayout(
-            f"The stock has {len(stock)} cards, but must hold whole deals of {game.deal_size},"
-            f" and at most {game.stock_size} cards."
-        )
-    _check_deck(game, Counter(b"".join([*down, *up, stock])))
-    return Table(game, down, up, stock)
+    down = _read({f"columns[{i}].down": column.down for i, column in enumerate(layout.columns)})
+    up = _read({f"columns[{i}].up": column.up for i, column in enumerate(layout.columns)})
+    up |= _read(_other_piles(game, layout))
+    stock = _read({"stock": layout.stock})
+    # A mistyped card also breaks a run or a foundation, and the deck's error says more about it.
+    _check_no_card_too_often(game, down | up | stock)
+    game.check_layout([*down.values()], [*up.values()], stock["stock"])
+    if missing := _missing(game, down | up | stock):
+        rule = "every card must be there" if game.foundations else "only whole runs may be missing"
+        raise BadLayout(f"The layout lacks {_listed(missing)}: {rule}.")
+    return Table(game, down.values(), up.values(), stock["stock"])
 
 
 def _names(pile: bytes) -> list[str]:
     return [card_name(card) for card in pile]
 
 
-def _pile(names: list[str], place: str) -> bytes:
-    try:
-        return bytes(map(parse_card, names))
-    except ValueError as error:
-        raise BadLayout(f"In {place}, {error}.") from None
+def _other_piles(game: Game, layout: Layout) -> dict[str, list[str]]:
+    """The piles after the columns, in the order of their numbers, by their place in the layout."""
+    if not game.other_piles:
+        # To a game of columns alone these are unknown fields, which are ignored.
+        return {}
+    piles = {}
+    for role, field, given in (
+        (Role.FOUNDATION, "foundations", layout.foundations or []),
+        (Role.WASTE, "waste", [layout.waste] if layout.waste else []),
+        (Role.CELL, "cells", layout.cells or []),
+    ):
+        numbers = game.piles_of(role)
+        if len(given) != len(numbers) and (any(given) or (given and numbers)):
+            has = f"{len(numbers)} {field}, not {len(given)}" if numbers else f"no {field}"
+            raise BadLayout(f"{game.name} has {has}.")
+        for index, number in enumerate(numbers):
+            place = field if role is Role.WASTE else f"{field}[{index}]"
+            piles[number] = place, given[index] if given else []
+    return dict(piles[number] for number in sorted(piles))
 
 
-def _check_deck(game: Game, cards: Counter[int]) -> None:
-    if extra := cards - Counter(deck(game)):
-        raise BadLayout(f"The layout has more of {_listed(extra)} than the {game.name} deck.")
-    for run in RUNS:
-        most = max(cards[card] for card in run)
-        if missing := Counter(run * most) - cards:
-            raise BadLayout(f"The layout lacks {_listed(missing)}: only whole runs may be missing.")
+def _read(places: dict[str, list[str]]) -> dict[str, bytes]:
+    piles = {}
+    for place, names in places.items():
+        try:
+            piles[place] = bytes(map(parse_card, names))
+        except ValueError as error:
+            raise BadLayout(f"In {place}, {error}.") from None
+    return piles
+
+
+def _check_no_card_too_often(game: Game, places: dict[str, bytes]) -> None:
+    extra = Counter(b"".join(places.values())) - Counter(deck(game))
+    if not extra:
+        return
+    card = min(extra)
+    found = [
+        f"{place}[{height}]"
+        for place, pile in places.items()
+        for height, other in enumerate(pile)
+        if other == card
+    ]
+    where = ", ".join(found[:_MOST_LISTED]) + (" and more" if len(found) > _MOST_LISTED else "")
+    missing = _missing(game, places)
+    lacks = f", and lacks {_listed(missing)}" if missing else ""
+    raise BadLayout(
+        f"The layout has more of {_listed(extra)} than the {game.name} deck{lacks}."
+        f" {card_name(card)} lies at {where}."
+    )
+
+
+def _missing(game: Game, places: dict[str, bytes]) -> Counter[int]:
+    """The cards that should be there and are not. Without foundations, whole runs may be gone."""
+    cards, whole_deck = Counter(b"".join(places.values())), Counter(deck(game))
+    if game.foundations:
+        return whole_deck - cards
+    started_runs = b"".join(run * max(cards[card] for card in run) for run in RUNS)
+    return (Counter(started_runs) & whole_deck) - cards
 
 
 def _listed(cards: Counter[int]) -> str:

@@ -2,12 +2,14 @@
 
 from typing import Annotated
 
-from msgspec import Meta, Struct, field
+from msgspec import UNSET, Meta, Struct, UnsetType, field
 
 MAX_MOVES = 10_000
 
-ColumnNumber = Annotated[int, Meta(ge=0, description="Columns count from 0, left to right.")]
-CardCount = Annotated[int, Meta(ge=1, description="Cards taken off the top of the column.")]
+PileNumber = Annotated[
+    int, Meta(ge=0, description="The columns from 0, then the foundations, then waste or cells.")
+]
+CardCount = Annotated[int, Meta(ge=1, description="Cards taken off the top of the pile.")]
 
 
 class _Action(Struct, frozen=True, gc=False, omit_defaults=True, kw_only=True, tag_field="type"):
@@ -15,10 +17,10 @@ class _Action(Struct, frozen=True, gc=False, omit_defaults=True, kw_only=True, t
 
 
 class Move(_Action, frozen=True, tag="move"):
-    """Take cards off the top of one column and put them on another."""
+    """Take cards off the top of one pile and put them on another."""
 
-    source: ColumnNumber = field(name="from")
-    target: ColumnNumber = field(name="to")
+    source: PileNumber = field(name="from")
+    target: PileNumber = field(name="to")
     count: CardCount
 
 
@@ -37,15 +39,21 @@ Action = Move | Deal | Undo
 class Column(Struct, frozen=True):
     """Face-down cards, then face-up cards, each from bottom to top."""
 
-    down: list[str]
-    up: list[str]
+    down: list[str] = []
+    up: list[str] = []
 
 
 class Layout(Struct, frozen=True):
-    """The columns from left to right, and the stock in dealing order."""
+    """The columns from left to right, and the stock in dealing order.
+
+    Only Klondike and FreeCell have the other piles, which are listed from bottom to top.
+    """
 
     columns: list[Column]
-    stock: list[str]
+    stock: list[str] = []
+    foundations: list[list[str]] | UnsetType = UNSET
+    waste: list[str] | UnsetType = UNSET
+    cells: list[list[str]] | UnsetType = UNSET
 
 
 class Play(Struct, frozen=True, omit_defaults=True):

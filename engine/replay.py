@@ -66,11 +66,11 @@ def verify_win(table: Table, moves: Sequence[Action]) -> Result:
     replay(table, moves)
     time_ms = _final_time(moves)
     if not table.won:
+        done = "foundations are full" if table.game.foundations else "runs are cleared"
         raise NotWon(
-            f"The moves are legal but do not win: {table.runs} of {table.game.runs_to_win}"
-            " runs are cleared."
+            f"The moves are legal but do not win: {table.runs} of {table.game.runs_to_win} {done}."
         )
-    return Result(table.score, table.move_count, time_ms)
+    return Result(score=table.score, move_count=table.move_count, time_ms=time_ms)
 
 
 def _final_time(moves: Sequence[Action]) -> int | None:

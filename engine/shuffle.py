@@ -27,11 +27,15 @@ def _piles(game: Game, seed: str) -> tuple[tuple[bytes, ...], tuple[bytes, ...],
     if not re.fullmatch(SEED_PATTERN, seed):
         cause = f"A seed is 1 to 64 characters of A-Z a-z 0-9 _ -, not {seed[:80]!r}."
         raise Malformed(cause, "$.seed")
-    shuffled = sorted(
-        (sha256(f"{game.name}:{seed}:{number}".encode()).digest(), card)
-        for number, card in enumerate(deck(game))
-    )
-    cards = (card for _, card in shuffled)
+    cards = iter(game.numbered_deal(seed) or _shuffled(game, seed))
     columns = [(bytes(islice(cards, down)), bytes(islice(cards, up))) for down, up in game.opening]
     down, up = zip(*columns, strict=True)
     return down, up, bytes(cards)
+
+
+def _shuffled(game: Game, seed: str) -> list[int]:
+    by_digest = sorted(
+        (sha256(f"{game.name}:{seed}:{number}".encode()).digest(), card)
+        for number, card in enumerate(deck(game))
+    )
+    return [card for _, card in by_digest]

@@ -4,14 +4,15 @@ from itertools import groupby
 
 from engine.cards import top_run_length
 from engine.play import Move
+from engine.rules import Role
 from engine.table import Table
 
 
 def best_spots(table: Table) -> list[Move]:
-    """One legal move for each group that can move, by column and then by count.
+    """One legal move for each group that can move, by pile and then by count.
 
-    In suit comes first, then off suit, then an empty column; a tie goes to the longest run
-    made, then to the left.
+    A foundation comes first, then a column in suit, a column off suit, an empty column and a
+    cell. A tie goes to the longest run made, then to the left.
     """
     moves = (move for move in table.legal_moves() if isinstance(move, Move))
     return [
@@ -20,7 +21,8 @@ def best_spots(table: Table) -> list[Move]:
     ]
 
 
-def _merit(table: Table, move: Move) -> tuple[int, bool]:
+def _merit(table: Table, move: Move) -> tuple[bool, int, bool, bool]:
     onto, card = table.up[move.target], table.up[move.source][-move.count]
-    in_suit = bool(onto) and onto[-1] == card + 1
-    return top_run_length(onto) if in_suit else 0, bool(onto)
+    run_joined = top_run_length(onto) if onto and onto[-1] == card + 1 else 0
+    role = table.role_of(move.target)
+    return role is Role.FOUNDATION, run_joined, bool(onto), role is Role.COLUMN

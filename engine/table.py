@@ -4,10 +4,10 @@ from collections.abc import Iterable, Iterator
 from copy import copy
 from typing import Self
 
-from engine.cards import ACE, RANK_MASK, RUN_LENGTH, RUNS
+from engine.cards import ACE, KING, RANK_MASK, RUN_LENGTH, RUNS
 from engine.errors import IllegalMove, Reason
-from engine.play import Action, Deal, Move, Step
-from engine.rules import OPENING_SCORE, RUN_BONUS, Game
+from engine.play import Action, Deal, Move, Step, Undo
+from engine.rules import OPENING_SCORE, RUN_BONUS, Game, Role
 
 # A step, and the face-down cards, face-up cards, stock and runs left from before it.
 # Tuples throughout: the garbage collector stops tracking them, so a long play stays cheap.
@@ -15,21 +15,38 @@ _Turn = tuple[Step, tuple[bytes, ...], tuple[bytes, ...], bytes, int]
 
 
 class Table:
-    """Piles are immutable byte strings, so an undo only has to keep references to the old ones."""
+    """`down[n]` and `up[n]` are the face-down and face-up cards of pile n, bottom card first.
+
+    Piles are immutable byte strings, so an undo only has to keep references to the old ones.
+    """
 
     __slots__ = ("_history", "_runs_left", "down", "game", "stock", "up")
 
     def __init__(
         self, game: Game, down: Iterable[bytes], up: Iterable[bytes], stock: bytes
     ) -> None:
+        """Foundations, waste and cells that are left out are empty."""
         self.game = game
         self.down = tuple(down)
         self.up = list(up)
+        if game.other_piles:
+            self.down += (b"",) * (len(game.roles) - len(self.down))
+            self.up += [b""] * (len(game.roles) - len(self.up))
         self.stock = stock
         self._history: list[_Turn] = []
         self._runs_left = sum(map(len, (*self.down, *self.up, stock))) // RUN_LENGTH
-        for column in range(len(self.up)):
+        if game.foundations:
+            self._count_foundations()
+        for column in self.columns:
             self._settle(column)
+
+    @property
+    def columns(self) -> range:
+        """The columns' pile numbers."""
+        return range(len(self.up) - len(self.game.other_piles))
+
+    def role_of(self, pile: int) -> Role:
+        return Role.COLUMN if pile in self.columns else self.game.roles[pile]
 
     @property
     def runs(self) -> int:
@@ -42,6 +59,13 @@ class Table:
     @property
     def move_count(self) -> int:
         return len(self._history)
+
+    @property
+    def paced_move_count(self) -> int:
+        """The standing moves that count towards the minimum pace."""
+        if not self.game.foundations:
+            return self.move_count
+        return sum(map(self.game.counts_towards_pace, self.steps))
 
     @property
     def score(self) -> int:
@@ -57,6 +81,11 @@ class Table:
         """Every card is face up and the stock is used."""
         return not self.stock and not any(self.down)
 
+    @property
+    def stock_was_seen(self) -> bool:
+        """The standing moves have been right through the stock, and so have shown its cards."""
+        return not self.stock or not all(stock for _, _, _, stock, _ in self._history)
+
     def copy(self) -> Self:
         twin = copy(self)
         twin.up = self.up.copy()
@@ -71,8 +100,10 @@ class Table:
             self._move(action)
         elif isinstance(action, Deal):
             self._deal(action)
-        else:
+        elif isinstance(action, Undo):
             self.take_back()
+        else:
+            raise TypeError(f"An action is a Move, a Deal or an Undo, not {action!r:.80}.")
 
     def take_back(self) -> None:
         """Undo, even after the win, as a search needs to."""
@@ -82,18 +113,23 @@ class Table:
         self.up = list(up)
 
     def legal_moves(self) -> Iterator[Step]:
-        """Every legal move, by column, count and target, then the deal if it is legal."""
+        """Every legal move, by pile, count and target, then the deal if it is legal."""
+        if self.won:
+            return
+        game, columns, piles = self.game, self.columns, range(len(self.up))
         for source, pile in enumerate(self.up):
-            for count in range(1, self.game.movable(pile) + 1):
-                for target, onto in enumerate(self.up):
-                    if target != source and not self.game.refusal(pile[-count:], onto):
+            most = game.movable(pile) if source in columns else min(1, len(pile))
+            for count in range(1, most + 1):
+                group = pile[-count:]
+                for target in piles:
+                    if target != source and not game.move_refusal(self, source, target, group):
                         yield Move(source, target, count)
-        if not self._deal_refusal():
+        if not game.deal_refusal(self):
             yield Deal()
 
     def _move(self, move: Move) -> None:
         source, target, count, up = move.source, move.target, move.count, self.up
-        if not (0 <= source < len(up) > target >= 0):
+        if not (0 <= source < len(up) and 0 <= target < len(up)):
             raise IllegalMove(Reason.NO_SUCH_COLUMN)
         if source == target:
             raise IllegalMove(Reason.SAME_COLUMN)
@@ -101,7 +137,7 @@ class Table:
         if not 0 < count <= len(pile):
             raise IllegalMove(Reason.NOT_FACE_UP)
         group, left = pile[-count:], pile[:-count]
-        if reason := self.game.refusal(group, up[target]):
+        if reason := self.game.move_refusal(self, source, target, group):
             raise IllegalMove(reason)
 
         self._history.append((move, self.down, tuple(up), self.stock, self._runs_left))
@@ -112,29 +148,25 @@ class Table:
             self._settle(source)
         if group[-1] & RANK_MASK == ACE:
             self._settle(target)
-
-    def _deal_refusal(self) -> Reason | None:
-        if not self.stock:
-            return Reason.STOCK_EMPTY
-        if not (self.game.deals_to_empty_columns or all(self.up)):
-            return Reason.EMPTY_COLUMN
-        return None
+        elif group[-1] & RANK_MASK == KING and self.game.foundations:
+            self._count_foundations()
 
     def _deal(self, deal: Deal) -> None:
-        if reason := self._deal_refusal():
+        if reason := self.game.deal_refusal(self):
             raise IllegalMove(reason)
         self._history.append((deal, self.down, tuple(self.up), self.stock, self._runs_left))
-        size = self.game.deal_size
-        dealt, self.stock = self.stock[:size], self.stock[size:]
-        for column, card in enumerate(dealt):
-            self.up[column] += dealt[column : column + 1]
-            if card & RANK_MASK == ACE:
+        self.up, self.stock = self.game.after_deal(self)
+        for column, pile in enumerate(self.up):
+            if pile and pile[-1] & RANK_MASK == ACE:
                 self._settle(column)
+
+    def _count_foundations(self) -> None:
+        self._runs_left = sum(len(self.up[pile]) < RUN_LENGTH for pile in self.game.foundations)
 
     def _settle(self, column: int) -> None:
         """Clear finished runs off the column, then turn up a card left face down on top."""
         pile = self.up[column]
-        while pile.endswith(RUNS):
+        while pile.endswith(RUNS) and not self.game.foundations:
             pile = pile[:-RUN_LENGTH]
             self._runs_left -= 1
         if not pile and (hidden := self.down[column]):

@@ -10,7 +10,7 @@ from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 import msgspec
 from msgspec import Meta, Struct
 
-from engine import GAMES, game_named
+from engine import game_named
 
 PREFIX = "WINNABLE_"
 # RFC 7518 asks for an HS256 key as long as the hash.
@@ -25,7 +25,7 @@ class Settings(Struct, frozen=True, kw_only=True):
     database_url: str | None = None
     redis_url: str | None = None
     data_dir: str | None = None
-    games: tuple[str, ...] = tuple(GAMES)
+    games: tuple[str, ...] = ("spider-1", "spider-2", "spider-4", "scorpion", "wasp")
     timezone: str = "UTC"
     grace_seconds: Annotated[int, Meta(ge=0, le=7 * 24 * 3600)] = 3600
     days_ahead: Annotated[int, Meta(ge=0, le=3660)] = 30

@@ -14,7 +14,6 @@ import redis
 
 from cli.runtime import servers
 from cli.runtime.programs import POSTGRES_VERSION, VALKEY_VERSION
-from engine import GAMES
 from service.settings import Settings
 from tests.cli.commands import Serve, environment_with, fetch
 
@@ -109,7 +108,7 @@ def live_server(tmp_path_factory):
 def wait_for_archive(server):
     with httpx.Client(base_url=server.wait_until_ready(), timeout=30) as http:
         deadline = time.monotonic() + ARCHIVE_SECONDS
-        for game in GAMES:
+        for game in Settings().games:
             while not (
                 len(http.get(f"/v1/dailies/{game}").json()["items"]) > ARCHIVE_DAYS
                 and http.post("/v1/deals", json={"game": game, "winnable": True}).is_success

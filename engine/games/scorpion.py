@@ -2,7 +2,7 @@
 
 from engine.cards import KING, rank_of
 from engine.errors import Reason
-from engine.rules import Game
+from engine.rules import SCORING, Game, Guide
 
 
 class Scorpion(Game):
@@ -10,6 +10,9 @@ class Scorpion(Game):
     stock_size = 3
     deal_size = 3
     deals_to_empty_columns = True
+
+    solver = "engine.solvers.scorpion"
+    hints = "engine.hints.scorpion"
 
     def movable(self, face_up: bytes) -> int:
         return len(face_up)
@@ -20,9 +23,38 @@ class Scorpion(Game):
         return None if self.fills_empty_column(group[0]) else Reason.KING_ONLY
 
     def fills_empty_column(self, card: int) -> bool:
-        return rank_of(card) == KING
+        return self.any_card_fills or rank_of(card) == KING
+
+    @property
+    def guide(self) -> Guide:
+        if self.any_card_fills:
+            fillers = "Any card"
+            last_tip = "An empty column can untie a knot, so keep one free when you can."
+        else:
+            fillers = "Only a king"
+            last_tip = "Empty columns are scarce. Give one to the king that frees the most."
+        return Guide(
+            how_to_play=[
+                "Build four runs from king down to ace, one in each suit."
+                " A finished run leaves the table.",
+                "Put a card on the card of its own suit that is one rank higher.",
+                "Any face-up card can move, however deep. Everything on top of it comes along.",
+                f"{fillers}, with whatever lies on it, can go to an empty column.",
+                "A face-down card turns up when nothing covers it.",
+                "Once, whenever you like,"
+                " the stock deals a card to each of the first three columns.",
+                SCORING,
+            ],
+            tips=[
+                "Dig for the face-down cards first: the card that you need is often among them.",
+                "Look at what a move carries. Its load covers the card that it lands on.",
+                "Avoid knots: cards that each wait for a card that the other one covers.",
+                "Keep the three stock cards until you are stuck.",
+                last_tip,
+            ],
+        )
 
 
 class Wasp(Scorpion):
-    def fills_empty_column(self, card: int) -> bool:
-        return True
+    any_card_fills = True
+    solver = Scorpion.solver

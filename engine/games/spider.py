@@ -2,8 +2,9 @@
 
 from engine.cards import RANK_MASK, RUNS, top_run_length
 from engine.errors import Reason
-from engine.rules import Game
+from engine.rules import SCORING, Game, Guide
 
+# Every stretch of a king-to-ace run.
 _GROUPS = frozenset(
     run[start:end] for run in RUNS for end in range(len(run) + 1) for start in range(end)
 )
@@ -14,6 +15,12 @@ class Spider(Game):
     stock_size = 50
     deal_size = 10
     deals_to_empty_columns = False
+    any_card_fills = True
+
+    solver = "engine.solvers.spider"
+    hints = "engine.hints.spider"
+    # Nearly every deal can be won anyway.
+    winnable_by_default = False
 
     def movable(self, face_up: bytes) -> int:
         return top_run_length(face_up)
@@ -21,6 +28,33 @@ class Spider(Game):
     def refusal(self, group: bytes, onto: bytes) -> Reason | None:
         if group not in _GROUPS:
             return Reason.NOT_A_RUN
+        # The low bits of the difference between two cards are the difference of their ranks.
         if onto and (onto[-1] - group[0]) & RANK_MASK != 1:
             return Reason.DOES_NOT_FIT
         return None
+
+    @property
+    def guide(self) -> Guide:
+        suit_count = len(set(self.suits))
+        suits = ("one suit", "two suits", "three suits", "four suits")[suit_count - 1]
+        in_suit = "Build in suit when you can. Cards of mixed suits cannot move together."
+        return Guide(
+            how_to_play=[
+                "Build eight runs from king down to ace, each in one suit,"
+                f" from 104 cards in {suits}. A finished run leaves the table.",
+                "Put a card on any card that is one rank higher, or in an empty column.",
+                "Cards of one suit that go down by one move together.",
+                "A face-down card turns up when nothing covers it.",
+                "The stock deals one card to every column, five times."
+                " Fill any empty column first.",
+                SCORING,
+            ],
+            tips=[
+                *([in_suit] if suit_count > 1 else []),
+                "Turn up face-down cards early: each one gives you more to work with.",
+                "An empty column is your best tool."
+                " Use it to sort cards, then try to empty it again.",
+                "Make every useful move before you deal, because a deal covers all ten columns.",
+                "Build on high cards first. Nothing can be put on an ace.",
+            ],
+        )

@@ -8,8 +8,8 @@ one, and hints never go round in a circle. docs/hints.md has the argument.
 from functools import cache, partial
 from heapq import heappop, heappush
 
-from engine.hints.taste import Taste
-from engine.hints.view import TURNED_UP, Columns, Shift, View, shifted
+from engine.hints.strategy import Strategy
+from engine.hints.view import TURNED_UP, Columns, MoveTuple, View, after_move
 
 # Counted in moves imagined. Costing a column not seen before is the slow part, and is not
 # counted because it depends on the search's past: the limit leaves room for it.
@@ -20,40 +20,42 @@ UNFILLED_COLUMN = 40
 TOO_FEW_TO_DEAL = 1_000
 
 
-def plan(view: View, taste: Taste, openings: list[Shift] | None = None) -> list[Shift]:
+def plan(
+    view: View, strategy: Strategy, openings: list[MoveTuple] | None = None
+) -> list[MoveTuple]:
     """The moves to the best position found; none if the table is played out.
 
     With `openings`, the plan starts with one of them.
     """
-    cost_of = cache(partial(taste.cost, view))
+    cost_of = cache(partial(strategy.cost, view))
     start = view.columns
     cost = sum(map(cost_of, start))
     best, lowest = start, cost + _wait_for_deal(view, start)
-    origins: dict[Columns, tuple[Columns, Shift] | None] = {start: None}
+    origins: dict[Columns, tuple[Columns, MoveTuple] | None] = {start: None}
     waiting = [(cost, start)]
     work = 0
     while waiting and work < WORK_LIMIT:
         cost, columns = heappop(waiting)
         work += POSITION_WORK
         opens = columns is start and openings is not None
-        for shift in openings or () if opens else taste.shifts(view, columns):
+        for move in openings or () if opens else strategy.moves(view, columns):
             work += 1
-            after = shifted(columns, shift)
+            after = after_move(columns, move)
             if after in origins:
                 continue
-            origins[after] = columns, shift
-            source, target, _ = shift
+            origins[after] = columns, move
+            source, target, _ = move
             new_cost = cost + cost_of(after[source]) + cost_of(after[target])
             new_cost -= cost_of(columns[source]) + cost_of(columns[target])
             heappush(waiting, (new_cost, after))
             if new_cost < lowest and (value := new_cost + _wait_for_deal(view, after)) < lowest:
                 best, lowest = after, value
 
-    shifts = []
+    moves = []
     while origin := origins[best]:
-        best, shift = origin
-        shifts.append(shift)
-    return shifts[::-1]
+        best, move = origin
+        moves.append(move)
+    return moves[::-1]
 
 
 def _wait_for_deal(view: View, columns: Columns) -> int:

@@ -5,8 +5,8 @@ from functools import partial
 from itertools import accumulate
 
 from engine.cards import RANK_MASK
-from engine.hints.taste import Taste
-from engine.hints.view import TURNED_UP, Columns, Shift, View, shifted
+from engine.hints.strategy import Strategy
+from engine.hints.view import TURNED_UP, Columns, MoveTuple, View, after_move
 
 WON = "The game is won."
 DEAL = "The table is played out: deal."
@@ -25,30 +25,30 @@ _SUIT = "Builds in suit.", "build in suit"
 _RANK = "Builds down, and uncovers a card.", "build down"
 
 
-def explain(view: View, taste: Taste, shifts: Sequence[Shift]) -> str:
+def explain(view: View, strategy: Strategy, moves: Sequence[MoveTuple]) -> str:
     """The gain of the plan's first move, or else the gain that it prepares."""
-    *befores, end = accumulate(shifts, shifted, initial=view.columns)
-    first, *later = map(partial(_gain, taste), befores, shifts)
+    *befores, end = accumulate(moves, after_move, initial=view.columns)
+    first, *later = map(partial(_gain, strategy), befores, moves)
     if first:
         return first[0]
     spaces_made = end.count(b"") - view.columns.count(b"")
     fills = view.stock_size and not view.game.deals_to_empty_columns and spaces_made < 0
-    if fills and not view.columns[shifts[0][1]] and _CLEAR not in later and _TURN not in later:
+    if fills and not view.columns[moves[0][1]] and _CLEAR not in later and _TURN not in later:
         return FILL
     # Emptying a column is no aim when the plan only gives back one that it borrowed.
     aim = next((gain for gain in later if gain and (gain != _EMPTY or spaces_made > 0)), None)
     return f"Makes way to {aim[1]}." if aim else TIDY
 
 
-def _gain(taste: Taste, before: Columns, shift: Shift) -> tuple[str, str] | None:
-    source, target, count = shift
-    after = shifted(before, shift)
+def _gain(strategy: Strategy, before: Columns, move: MoveTuple) -> tuple[str, str] | None:
+    source, target, count = move
+    after = after_move(before, move)
     card, left, onto = before[source][-count], before[source][:-count], before[target]
     if sum(map(len, after)) < sum(map(len, before)):
         return _CLEAR
     if after[source].endswith(TURNED_UP):
         return _TURN
-    if sum(map(taste.knots, after)) < sum(map(taste.knots, before)):
+    if sum(map(strategy.knots, after)) < sum(map(strategy.knots, before)):
         return _UNTIE
     if not onto:
         return None

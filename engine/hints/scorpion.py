@@ -4,9 +4,13 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from engine.cards import KING, RANK_MASK
-from engine.games.scorpion import Wasp
-from engine.hints.taste import Taste
-from engine.hints.view import FACE_DOWN, Columns, Shift, View, face_up
+from engine.hints.hint import Hint
+from engine.hints.solved import searched_hint
+from engine.hints.strategy import Strategy
+from engine.hints.view import FACE_DOWN, Columns, MoveTuple, View, face_up
+from engine.hints.visible import planned_hint
+from engine.solvers.families import loaded
+from engine.table import Table
 
 # A card that is not yet on the next card of its suit, or a king that is not on the floor.
 LOOSE_CARD = 8
@@ -14,14 +18,15 @@ HIDDEN_CARD = 30
 KING_LEFT = 4
 KNOT = 6
 # A knot that only an empty column can undo. In Classic Scorpion it loses the game.
+# This cost and the next depend on whether any card fills an empty column.
 TIGHT_KNOT = {False: 200, True: 12}
 COLUMN_IN_USE = {False: 4, True: 20}
 
 
-def _shifts(view: View, columns: Columns) -> Iterator[Shift]:
+def _moves(view: View, columns: Columns) -> Iterator[MoveTuple]:
     awaited = {column[-1] - 1: target for target, column in enumerate(columns) if column}
     space = columns.index(b"") if b"" in columns else None
-    any_card_fills = isinstance(view.game, Wasp)
+    any_card_fills = view.game.any_card_fills
     for source, column in enumerate(columns):
         for count, card in enumerate(reversed(face_up(column)), 1):
             if awaited.get(card, source) != source:
@@ -38,17 +43,17 @@ def _shifts(view: View, columns: Columns) -> Iterator[Shift]:
 def _cost(view: View, column: bytes) -> int:
     if not column:
         return 0
-    wasp = isinstance(view.game, Wasp)
+    any_card_fills = view.game.any_card_fills
     cards = face_up(column)
     loose = sum(beneath != card + 1 for beneath, card in pairwise(cards))
     loose += column[0] & RANK_MASK != KING
     return (
-        COLUMN_IN_USE[wasp]
+        COLUMN_IN_USE[any_card_fills]
         + LOOSE_CARD * loose
         + HIDDEN_CARD * column.count(FACE_DOWN)
         + KING_LEFT * sum(card & RANK_MASK == KING for card in cards)
         + KNOT * _knots(cards)
-        + TIGHT_KNOT[wasp] * _has_tight_knot(cards)
+        + TIGHT_KNOT[any_card_fills] * _has_tight_knot(cards)
     )
 
 
@@ -82,4 +87,19 @@ def _can_leave(cards: bytes, height: int, freed: set[int]) -> bool:
     return uncovered and (parent < height or any(height < cut <= parent for cut in freed))
 
 
-SCORPION = Taste(_shifts, _cost, _knots)
+STRATEGY = Strategy(moves=_moves, cost=_cost, knots=_knots)
+
+
+def visible_hint(view: View) -> Hint:
+    return planned_hint(view, STRATEGY)
+
+
+def solver_hint(table: Table, seconds: float) -> Hint | None:
+    # Imported here because the solver brings numba with it.
+    from engine.solvers import scorpion
+    from engine.solvers.scorpion.best_first import ScorpionSearch
+
+    if not scorpion.can_search(table):
+        return None
+    loaded(scorpion.__name__)
+    return searched_hint(ScorpionSearch(table), STRATEGY, seconds)

@@ -4,42 +4,66 @@ The exact searches try positions in an order that depends on the positions alone
 move along a win, they find the rest of that win with no more work: see docs/hints.md.
 """
 
+from __future__ import annotations
+
+from contextlib import suppress
+from importlib import import_module
+from typing import TYPE_CHECKING
+
 from msgspec.structs import replace
 
-from engine.games.spider import Spider
+from engine.errors import IllegalMove
 from engine.hints import reasons
 from engine.hints.hint import Hint
+from engine.hints.strategy import Strategy
 from engine.hints.view import View
-from engine.hints.visible import taste_for, visible_hint
+from engine.hints.visible import visible_hint
 from engine.play import Move
+from engine.replay import replay
 from engine.solvers.budget import Budget
-from engine.solvers.endgame.best_first import EndgameSearch
-from engine.solvers.families import loaded
-from engine.solvers.scorpion.best_first import ScorpionSearch
 from engine.table import Table
+
+if TYPE_CHECKING:
+    from engine.solvers.exact.search import ExactSearch
 
 # Well under what one core does, so that counted work and not the clock ends a search.
 WORK_PER_SECOND = 800_000
 
 
 def solver_hint(table: Table, seconds: float) -> Hint:
-    """Blocks for `seconds` at most, loading aside. Ask with the same `seconds` each time."""
+    """Blocks for `seconds` at most, loading aside. Ask with the same `seconds` each time.
+
+    The game's `hints` module may offer a `solver_hint` of its own, which gives None when it has
+    no answer. The visible hint then stands in.
+    """
     if not table.is_open:
         raise ValueError("A solver hint would give away face-down cards or the stock.")
     if table.won:
-        return Hint(None, "solver", True, reasons.WON)
-    spider = isinstance(table.game, Spider)
-    loaded("endgame" if spider else "scorpion")
-    view = View.of(table)
-    search = EndgameSearch(table) if spider else ScorpionSearch(table)
+        return Hint(move=None, basis="solver", winnable=True, why=reasons.WON)
+    game = table.game
+    if game.hints and (ask := getattr(import_module(game.hints), "solver_hint", None)):
+        # An inherited solver may make a move that this game forbids, or miss one that wins.
+        with suppress(*() if game.names_own_solver else (IllegalMove,)):
+            hint: Hint | None = ask(table, seconds)
+            if hint and (hint.winnable is not False or game.names_own_solver):
+                return hint
+    return replace(visible_hint(View.of(table)), basis="solver")
+
+
+def searched_hint(search: ExactSearch, strategy: Strategy, seconds: float) -> Hint | None:
+    """The first move of the search's win, or else of its way to the best position that it met."""
     work_limit = int(seconds * WORK_PER_SECOND)
     verdict = search.run(Budget(seconds), work_limit)
     if verdict == "lost":
-        return Hint(None, "solver", False, reasons.LOST)
+        return Hint(move=None, basis="solver", winnable=False, why=reasons.LOST)
     moves = [move for move in search.moves() if isinstance(move, Move)]
     # Where the clock cut a search short, its best position so far is not repeatable.
     if not moves or (verdict == "unknown" and search.work < work_limit):
-        return replace(visible_hint(view), basis="solver")
-    shifts = [(move.source, move.target, move.count) for move in moves]
-    why = reasons.explain(view, taste_for(table.game), shifts)
-    return Hint(moves[0], "solver", True if verdict == "won" else None, why)
+        return None
+    plan = [(move.source, move.target, move.count) for move in moves]
+    return Hint(
+        move=moves[0],
+        basis="solver",
+        winnable=replay(search.table.copy(), moves).won or None,
+        why=reasons.explain(View.of(search.table), strategy, plan),
+    )

@@ -4,8 +4,13 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from engine.cards import KING, RANK_MASK, top_run_length
-from engine.hints.taste import Taste
-from engine.hints.view import FACE_DOWN, TURNED_UP, Columns, Shift, View, face_up
+from engine.hints.hint import Hint
+from engine.hints.solved import searched_hint
+from engine.hints.strategy import Strategy
+from engine.hints.view import FACE_DOWN, TURNED_UP, Columns, MoveTuple, View, face_up
+from engine.hints.visible import planned_hint
+from engine.solvers.families import loaded
+from engine.table import Table
 
 # A card costs nothing on the next card of its suit. Otherwise:
 OFF_SUIT = 19
@@ -21,7 +26,7 @@ HIDDEN_CARD = 80
 FIRST_BREAKS = (20, 12, 12)
 
 
-def _shifts(view: View, columns: Columns) -> Iterator[Shift]:
+def _moves(view: View, columns: Columns) -> Iterator[MoveTuple]:
     tops: dict[int, list[int]] = {}
     for target, column in enumerate(columns):
         if column:
@@ -59,4 +64,19 @@ def _cost(view: View, column: bytes) -> int:
     return cost + KING_LEFT * sum(card & RANK_MASK == KING for card in cards)
 
 
-SPIDER = Taste(_shifts, _cost, knots=lambda column: 0)
+STRATEGY = Strategy(moves=_moves, cost=_cost, knots=lambda column: 0)
+
+
+def visible_hint(view: View) -> Hint:
+    return planned_hint(view, STRATEGY)
+
+
+def solver_hint(table: Table, seconds: float) -> Hint | None:
+    # Imported here because the solver brings numba with it.
+    from engine.solvers import endgame
+    from engine.solvers.endgame.best_first import EndgameSearch
+
+    if not endgame.can_search(table):
+        return None
+    loaded(endgame.__name__)
+    return searched_hint(EndgameSearch(table), STRATEGY, seconds)

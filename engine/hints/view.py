@@ -14,8 +14,8 @@ FACE_DOWN, TURNED_UP = b"\x80", b"\x40"
 # Each column from the bottom, with a FACE_DOWN for each card that cannot be seen. In a position
 # that is only imagined, TURNED_UP is a card that would have turned: it stays, and takes nothing.
 Columns = tuple[bytes, ...]
-# A move's source, target and count.
-Shift = tuple[int, int, int]
+# A move's source, target and count. The lookahead makes thousands, and a tuple is quickest.
+MoveTuple = tuple[int, int, int]
 
 
 class View(Struct, frozen=True):
@@ -24,12 +24,36 @@ class View(Struct, frozen=True):
     game: Game
     columns: Columns
     stock_size: int
+    # The foundations, then the waste or the cells. `piles` has them under their numbers.
+    other_piles: tuple[bytes, ...] = ()
+    # The stock in dealing order, once the play's own moves have shown it. Until then, empty.
+    seen_stock: bytes = b""
 
     @classmethod
     def of(cls, table: Table) -> Self:
-        piles = zip(table.down, table.up, strict=True)
-        columns = tuple(FACE_DOWN * len(down) + up for down, up in piles)
-        return cls(table.game, columns, len(table.stock))
+        return cls(
+            game=table.game,
+            columns=tuple(FACE_DOWN * len(table.down[n]) + table.up[n] for n in table.columns),
+            stock_size=len(table.stock),
+            other_piles=tuple(table.up[len(table.columns) :]),
+            seen_stock=table.stock if table.stock_was_seen else b"",
+        )
+
+    @property
+    def piles(self) -> tuple[bytes, ...]:
+        """Every pile, by its number."""
+        return self.columns + self.other_piles
+
+    def as_table(self) -> Table:
+        """A table to ask for legal moves. Each card that cannot be seen is a FACE_DOWN."""
+        down = [FACE_DOWN * column.count(FACE_DOWN) for column in self.columns]
+        up = [*map(face_up, self.columns), *self.other_piles]
+        return Table(self.game, down, up, self.seen_stock or FACE_DOWN * self.stock_size)
+
+    @property
+    def won(self) -> bool:
+        home = sum(len(self.piles[pile]) for pile in self.game.foundations)
+        return not self.stock_size and sum(map(len, self.piles)) == home
 
     @property
     def is_open(self) -> bool:
@@ -40,8 +64,8 @@ def face_up(column: bytes) -> bytes:
     return column.lstrip(FACE_DOWN + TURNED_UP)
 
 
-def shifted(columns: Columns, shift: Shift) -> Columns:
-    source, target, count = shift
+def after_move(columns: Columns, move: MoveTuple) -> Columns:
+    source, target, count = move
     after = list(columns)
     after[source] = _settled(columns[source][:-count])
     after[target] = _settled(columns[target] + columns[source][-count:])

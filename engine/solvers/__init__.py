@@ -1,20 +1,23 @@
 """Solving a table. Searches see the face-down cards, and the engine replays every win they find."""
 
 from bisect import bisect_left
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from time import monotonic
 
 from msgspec import Struct
 
-from engine.errors import PlayError
-from engine.games.spider import Spider
+from engine.errors import IllegalMove, NotWon
+from engine.games import most_alike
 from engine.play import Step
 from engine.rules import Game
 from engine.solvers.budget import Budget, Stop
-from engine.solvers.families import Outcome, Verdict, family_name, imported, loaded
+from engine.solvers.families import Outcome, Verdict, family_for, imported, loaded
 from engine.table import Table
 
 __all__ = ["Solution", "SolverFault", "Stop", "Verdict", "difficulty", "load", "shorten", "solve"]
+
+MIDDLE_DIFFICULTY = 3
 
 
 class Solution(Struct, frozen=True):
@@ -33,9 +36,8 @@ class SolverFault(RuntimeError):
 
 def load(game: Game) -> None:
     """Compile the game's searches, or read them from the cache. Solving does this if need be."""
-    loaded(family_name(game))
-    if isinstance(game, Spider):
-        loaded("endgame")
+    if game.solver is not None:
+        loaded(game.solver)
 
 
 def solve(table: Table, seconds: float, shorten: float = 0.0, stop: Stop | None = None) -> Solution:
@@ -44,9 +46,8 @@ def solve(table: Table, seconds: float, shorten: float = 0.0, stop: Stop | None 
     started = monotonic()
     verdict, moves, work = _search(table, Budget(seconds, stop))
     if verdict == "won":
-        _check_win(table, moves)
         moves = _shortened(table, moves, Budget(shorten, stop))
-    return Solution(verdict, moves, work, monotonic() - started)
+    return Solution(verdict=verdict, moves=moves, work=work, seconds=monotonic() - started)
 
 
 def shorten(
@@ -59,35 +60,50 @@ def shorten(
 
 def difficulty(game: Game, work: int) -> int:
     """From 1 to 5: the fifth of the game's winnable deals that this much work falls in."""
-    return 1 + bisect_left(imported(family_name(game)).DIFFICULTY_CUTS[game.name], work)
+    if game.solver is None:
+        return MIDDLE_DIFFICULTY
+    cuts = imported(game.solver).DIFFICULTY_CUTS
+    return 1 + bisect_left(cuts[most_alike(game, cuts)], work)
 
 
 def _search(table: Table, budget: Budget) -> Outcome:
     if table.won:
         return "won", [], 0
-    search = loaded(family_name(table.game)).search
-    if isinstance(table.game, Spider):
-        # Imported here because it brings numba with it.
-        from engine.solvers.endgame import search_around
-
-        return search_around(search, table.copy(), budget)
-    return search(table.copy(), budget)
+    family = family_for(table)
+    if family is None:
+        return "unknown", [], 0
+    work = 0
+    with _replaying(table.game):
+        verdict, moves, work = family.search(table.copy(), budget)
+        if verdict == "won":
+            _check_win(table, moves)
+        if verdict != "lost" or table.game.names_own_solver:
+            return verdict, moves, work
+    return "unknown", [], work
 
 
 def _shortened(table: Table, moves: list[Step], budget: Budget) -> list[Step]:
-    if budget.spent or not moves:
-        return moves
-    shorter = loaded(family_name(table.game)).shorten(table.copy(), moves.copy(), budget)
-    _check_win(table, shorter)
-    return min(moves, shorter, key=len)
+    if moves and not budget.spent and (family := family_for(table)):
+        with _replaying(table.game):
+            shorter = family.shorten(table.copy(), moves.copy(), budget)
+            _check_win(table, shorter)
+            return min(moves, shorter, key=len)
+    return moves
+
+
+@contextmanager
+def _replaying(game: Game) -> Iterator[None]:
+    """Moves that do not win are a fault in a game's own solver. An inherited one just fails."""
+    try:
+        yield
+    except (IllegalMove, NotWon) as refusal:
+        if game.names_own_solver:
+            raise SolverFault(f"The moves of the {game.name} search do not win.") from refusal
 
 
 def _check_win(table: Table, moves: list[Step]) -> None:
     trial = table.copy()
-    try:
-        for move in moves:
-            trial.play(move)
-    except PlayError as refusal:
-        raise SolverFault(f"The {table.game.name} search made an illegal move.") from refusal
+    for move in moves:
+        trial.play(move)
     if not trial.won:
-        raise SolverFault(f"The moves of the {table.game.name} search do not win.")
+        raise NotWon("The moves are legal but do not win.")

@@ -1,7 +1,7 @@
-"""Where each family of searches keeps its machine code.
+"""Where each package of searches keeps its machine code.
 
 numba notices a change only in a function's own file, and would go on running what it once
-inlined from another. So the folder is named after everything that the family is built from.
+inlined from another. So the folder is named after everything that the package is built from.
 """
 
 import os
@@ -12,25 +12,32 @@ from pathlib import Path
 from platformdirs import user_cache_path
 
 _SOLVERS = Path(__file__).parent
-_SHARED_FILES = (_SOLVERS / "compiled.py", _SOLVERS.parent / "cards.py")
-_BUILT_ON = {"scorpion": ("exact",), "endgame": ("exact",)}
+_ENGINE = _SOLVERS.parent
+_SHARED_FILES = (
+    _ENGINE / "cards.py",
+    _ENGINE / "rules.py",
+    _ENGINE / "games" / "foundations.py",
+    _SOLVERS / "compiled.py",
+)
+# A package takes its rules from the file of its own name in `games`, unless it is listed here.
+_RULES_OF = {"endgame": "spider"}
 _KEY_LENGTH = 16
 
 
 @cache
-def cache_folder(family: str) -> Path:
+def cache_folder(package: str) -> Path:
     root = os.environ.get("NUMBA_CACHE_DIR") or user_cache_path("winnable") / "solvers"
-    return Path(root) / f"{family}-{fingerprint(sources_of(family))}"
+    return Path(root) / f"{package}-{fingerprint(sources_of(package))}"
 
 
-def sources_of(family: str) -> list[Path]:
-    """The code and data files that go into a family's machine code."""
-    own = (
-        path
-        for package in (family, *_BUILT_ON.get(family, ()))
-        for path in (_SOLVERS / package).rglob("*")
-        if path.is_file() and path.parent.name != "__pycache__"
-    )
+def sources_of(package: str) -> list[Path]:
+    """The code and data files that go into a package's machine code."""
+    paths = {
+        _ENGINE / "games" / f"{_RULES_OF.get(package, package)}.py",
+        *(_SOLVERS / package).rglob("*"),
+        *(_SOLVERS / "exact").rglob("*"),
+    }
+    own = (path for path in paths if path.is_file() and path.parent.name != "__pycache__")
     return [*_SHARED_FILES, *sorted(own)]
 
 

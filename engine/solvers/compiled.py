@@ -1,31 +1,57 @@
-"""The two ways to compile a solver's function. Both are cached on disk and release the GIL."""
+"""The one way to compile a solver's function."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
 from threading import Lock
-from typing import Any, TypeVar, cast
+from typing import Any, TypeVar, cast, overload
 
 import numba
+from numba import extending
+from numba.cpython.unsafe import numbers
 
 from engine.solvers.cache import cache_folder
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
+# For compiled code: the number of the lowest bit that is set.
+lowest = cast(Callable[[int], int], numbers.trailing_zeros)
+
+# The searches allocate nothing, so they do without numba's reference counts (`_nrt`), which
+# shortens the compile. numpy's error model leaves out the checks for a division by zero.
+_OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy"}
+_ENTRY_OPTIONS: dict[str, Any] = {"cache": True, "nogil": True, "no_cfunc_wrapper": True}
+_register: Any = extending.register_jitable
 _choosing_folder = Lock()
 
 
-def compiled(function: Function) -> Function:
-    return jit(function)
+@overload
+def compiled(function: Function, /) -> Function: ...
+@overload
+def compiled(*, entry: bool = False, inline: bool = False) -> Callable[[Function], Function]: ...
+def compiled(function: Any = None, /, *, entry: bool = False, inline: bool = False) -> Any:
+    """Compile a function into each compiled function that calls it. It may not allocate.
+
+    With `inline`, each call is replaced by the body: for the small steps of a hot loop.
+    With `entry`, Python can call the compiled code. It is cached on disk, and releases the GIL.
+    """
+    if function is None:
+        return partial(compiled, entry=entry, inline=inline)
+    if not entry:
+        return _register(forceinline=inline, **_OPTIONS)(function)
+    package = function.__module__.removeprefix("engine.solvers.").partition(".")[0]
+    with _caching_in(cache_folder(package)):
+        return numba.njit(**_ENTRY_OPTIONS, **_OPTIONS)(function)
 
 
-def inlined(function: Function) -> Function:
-    """For the small named steps of a hot loop: each call is replaced by the body."""
-    return jit(function, forceinline=True)
-
-
-def jit(function: Function, **options: Any) -> Function:
-    family = function.__module__.removeprefix("engine.solvers.").partition(".")[0]
-    options |= {"cache": True, "nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
-    # numba reads its one global setting when a function is decorated.
+@contextmanager
+def _caching_in(folder: Path) -> Iterator[None]:
+    """numba reads its global cache folder when a function is decorated, and not afterwards."""
+    settings = vars(numba.config)
     with _choosing_folder:
-        vars(numba.config)["CACHE_DIR"] = str(cache_folder(family))
-        return cast(Function, numba.njit(**options)(function))
+        users_folder, settings["CACHE_DIR"] = settings["CACHE_DIR"], str(folder)
+        try:
+            yield
+        finally:
+            settings["CACHE_DIR"] = users_folder

@@ -5,9 +5,7 @@ from typing import Literal, Protocol, cast
 
 from filelock import FileLock
 
-from engine.games.spider import Spider
 from engine.play import Step
-from engine.rules import Game
 from engine.solvers.budget import Budget
 from engine.solvers.cache import cache_folder
 from engine.table import Table
@@ -18,7 +16,10 @@ Outcome = tuple[Verdict, list[Step], int]
 
 
 class Family(Protocol):
-    """What a package of searches offers."""
+    """What the package that a game names as its `solver` offers.
+
+    It may also offer `can_search(table)`, to turn away tables that its searches cannot hold.
+    """
 
     DIFFICULTY_CUTS: dict[str, tuple[int, int, int, int]]
 
@@ -32,19 +33,24 @@ class Family(Protocol):
 _loaded: set[str] = set()
 
 
-def family_name(game: Game) -> str:
-    return "spider" if isinstance(game, Spider) else "scorpion"
+def imported(module: str) -> Family:
+    return cast(Family, import_module(module))
 
 
-def imported(name: str) -> Family:
-    return cast(Family, import_module(f"engine.solvers.{name}"))
-
-
-def loaded(name: str) -> Family:
+def loaded(module: str) -> Family:
     """The family, ready to run. One thread or process compiles it while the others wait."""
-    family = imported(name)
-    if name not in _loaded:
-        with FileLock(cache_folder(name) / "compiling.lock"):
+    family = imported(module)
+    if module not in _loaded:
+        with FileLock(cache_folder(module.rpartition(".")[2]) / "compiling.lock"):
             family.load()
-        _loaded.add(name)
+        _loaded.add(module)
     return family
+
+
+def family_for(table: Table) -> Family | None:
+    """The game's solver, if it has one that can search this table."""
+    if table.game.solver is None:
+        return None
+    family = loaded(table.game.solver)
+    can_search = getattr(family, "can_search", None)
+    return family if can_search is None or can_search(table) else None

@@ -7,7 +7,6 @@ from msgspec.structs import asdict
 
 from engine import GAMES, Play, deal, layout_of
 from service.dailies.dailies import Dailies
-from service.dailies.guides import guide_to
 from service.dailies.periods import parse_day
 from service.dailies.shapes import ArchiveQuery, Daily, DailySummary, GameGuide
 from service.deals.offered import offered_game
@@ -36,7 +35,7 @@ def dailies_router(dailies: Dailies, settings: Settings, clock: Clock) -> Router
         ),
     )
     async def list_games(request: Call) -> ASGIResponse:
-        guides = [guide_to(GAMES[name]) for name in settings.games]
+        guides = [GameGuide.of(GAMES[name]) for name in settings.games]
         return Cacheable(read_query(request, Paging).cut(guides)).answer(request, HOUR_SECONDS)
 
     @get(

@@ -1,9 +1,9 @@
 from datetime import date, datetime
-from typing import Annotated
+from typing import Annotated, Self
 
 from msgspec import Meta, Struct
 
-from engine import Layout
+from engine import RULES_VERSION, Game, Layout
 from service.dailies.periods import MonthText
 from service.http.paging import Paging
 
@@ -38,3 +38,7 @@ class GameGuide(Struct, frozen=True):
     rules: Annotated[int, Meta(description="The version of the rules.")]
     how_to_play: list[str]
     tips: list[str]
+
+    @classmethod
+    def of(cls, game: Game) -> Self:
+        return cls(name=game.name, title=game.title, rules=RULES_VERSION, **game.guide._asdict())

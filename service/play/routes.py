@@ -5,7 +5,6 @@ from litestar.params import FromPath
 from litestar.response.base import ASGIResponse
 
 from engine import RULES_VERSION, Play, Table, deal, layout_of, replay, start_of
-from engine.games.spider import Spider
 from engine.hints import Hint
 from service.deals.offered import offered_game
 from service.deals.pool import Deals
@@ -28,7 +27,7 @@ def play_router(deals: Deals, hints: Hints, door: Door, settings: Settings) -> R
     async def table_after(request: Call, allowance: Allowance) -> Table:
         await door.anyone(request, allowance)
         play = await read_body(request, Play)
-        offered_game(settings, play.game)
+        offered_game(settings, play.game.strip().lower())
         return replay(start_of(play), play.moves)
 
     @post(
@@ -39,8 +38,7 @@ def play_router(deals: Deals, hints: Hints, door: Door, settings: Settings) -> R
         await door.anyone(request, Allowance.DEALS)
         wish = await read_body(request, NewGame)
         game = offered_game(settings, wish.game)
-        # Nearly every Spider deal can be won anyway.
-        winnable = not isinstance(game, Spider) if wish.winnable is None else wish.winnable
+        winnable = game.winnable_by_default if wish.winnable is None else wish.winnable
         seed, par = (
             await deals.take_for_new_game(game)
             if winnable

@@ -9,7 +9,7 @@ from engine.spots import best_spots
 class NewGame(Struct, frozen=True):
     game: str
     winnable: Annotated[
-        bool | None, Meta(description="Unless given: false for Spider, true for Scorpion and Wasp.")
+        bool | None, Meta(description="Unless given: false for Spider and FreeCell, else true.")
     ] = None
 
 

@@ -38,9 +38,17 @@ def _codes(moves: Sequence[Action]) -> list[int]:
     return [
         move.source << 12 | move.target << 8 | move.count
         if isinstance(move, Move)
-        else (DEAL if isinstance(move, Deal) else UNDO)
+        else _deal_or_undo(move)
         for move in moves
     ]
+
+
+def _deal_or_undo(action: Action) -> int:
+    if isinstance(action, Deal):
+        return DEAL
+    if isinstance(action, Undo):
+        return UNDO
+    raise TypeError(f"An action is a Move, a Deal or an Undo, not {action!r:.80}.")
 
 
 def _action(code: int, at_ms: int | None) -> Action:

@@ -3,6 +3,9 @@
 from engine import GAMES, Table, layout_of
 from engine.cards import RUNS, SUITS, parse_card
 
+# The games of columns alone, whose tables `board` and `scattered` make.
+COLUMN_GAMES = [name for name, game in GAMES.items() if not game.other_piles]
+
 
 def pile(text):
     """Cards by name, bottom first; `KS..9S` stands for the run between the two."""

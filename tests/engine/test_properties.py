@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from engine import GAMES, Deal, IllegalMove, Move, Undo, deal, lay_out, layout_of
 from engine.cards import RUNS
 from engine.shuffle import deck
-from tests.engine.boards import position, scattered
+from tests.engine.boards import COLUMN_GAMES, position, scattered
 
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=60)
 
@@ -18,7 +18,7 @@ def games_in_play(draw):
     """A table, and a source of choices. Nearly sorted tables make runs clear often."""
     name = draw(st.sampled_from(list(GAMES)))
     rng = Random(draw(st.integers(0, 2**32)))
-    if draw(st.booleans()):
+    if name not in COLUMN_GAMES or draw(st.booleans()):
         return deal(GAMES[name], str(rng.getrandbits(32))), rng
     return scattered(name, rng, runs=3, cuts=9, deals=draw(st.integers(0, 1)), hidden=1), rng
 
@@ -42,7 +42,7 @@ def test_no_card_is_made_or_lost(playing):
         whole = Counter(deck(table.game))
         cleared = b"".join(run * (whole[run[0]] - cards[run[0]]) for run in RUNS)
         assert cards + Counter(cleared) == whole
-        assert len(cleared) == 13 * table.runs
+        assert len(cleared) == (0 if table.game.foundations else 13 * table.runs)
 
 
 @seeded
@@ -77,7 +77,7 @@ def test_the_legal_moves_are_just_those_that_can_be_played(playing, length):
     list(walk(table, rng, length))
     columns, counts = range(len(table.up)), range(1, max(map(len, table.up)) + 2)
     playable = set()
-    for step in [Deal(), *(Move(*shift) for shift in product(columns, columns, counts))]:
+    for step in [Deal(), *(Move(*move) for move in product(columns, columns, counts))]:
         try:
             table.play(step)
         except IllegalMove:

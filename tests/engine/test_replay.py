@@ -75,7 +75,7 @@ def test_a_play_needs_a_good_seed(seed):
 
 def test_an_unknown_game_is_answered_with_the_known_ones():
     with pytest.raises(UnknownGame, match="spider-4"):
-        start_of(Play("klondike", "a"))
+        start_of(Play("pyramid", "a"))
 
 
 def test_a_seed_and_a_layout_must_agree():

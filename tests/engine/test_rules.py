@@ -4,6 +4,7 @@ import pytest
 
 from engine import Deal, IllegalMove, Move, Reason, Undo
 from tests.engine.boards import board, position, showing
+from tests.vectors import vectors
 
 SPIDER_STOCK = "2C 3C 4C 5C 6C 7C 8C 9C TC JC"
 FULL_SPIDER = "\n".join(f"{rank}H" for rank in "KQJT987654")
@@ -156,5 +157,6 @@ def test_an_illegal_move_has_its_reason_and_changes_nothing(reason, table, actio
     assert (position(table), table.move_count) == (before, 0)
 
 
-def test_every_reason_is_drawn():
-    assert {reason for reason, _, _ in REFUSALS} == set(Reason)
+def test_every_reason_is_tested():
+    in_vectors = {case["reason"] for case in vectors("foundations/refusals")}
+    assert {reason for reason, _, _ in REFUSALS} | in_vectors == set(Reason)

@@ -4,7 +4,12 @@ import pytest
 from engine import GAMES, IllegalMove, Play, deal, layout_of, replay, start_of
 from tests.vectors import vectors
 
-PLAYS = vectors("walks") + vectors("refusals") + vectors("corners")
+
+def both(name):
+    return vectors(name) + vectors(f"foundations/{name}")
+
+
+PLAYS = both("walks") + both("refusals") + both("corners")
 
 
 def label(case):
@@ -16,7 +21,7 @@ def played(case):
     return replay(start_of(play), play.moves)
 
 
-@pytest.mark.parametrize("case", vectors("deals"), ids=label)
+@pytest.mark.parametrize("case", both("deals"), ids=label)
 def test_a_seed_deals_its_layout(case):
     table = deal(GAMES[case["game"]], case["seed"])
     assert msgspec.to_builtins(layout_of(table)) == case["layout"]
@@ -48,7 +53,8 @@ def sequences(table, depth):
     return total
 
 
-@pytest.mark.parametrize("case", vectors("perft"), ids=label)
+@pytest.mark.parametrize("case", both("perft"), ids=label)
 def test_move_counts_by_depth(case):
     table = deal(GAMES[case["game"]], case["seed"])
-    assert [sequences(table, depth) for depth in range(1, 6)] == case["sequences_by_depth"]
+    counts = case["sequences_by_depth"]
+    assert [sequences(table, depth + 1) for depth in range(len(counts))] == counts

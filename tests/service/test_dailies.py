@@ -5,6 +5,7 @@ import msgspec
 import pytest
 
 from engine import GAMES, Play, deal, layout_of, start_of, verify_win
+from service.settings import Settings
 from tests.service.site import NOON, TODAY, refusal
 
 MIDNIGHT = datetime(2026, 12, 26, tzinfo=UTC)
@@ -16,15 +17,16 @@ def hours(daily):
 
 
 async def test_every_game_has_a_daily_and_a_guide(open_site):
-    site = await open_site(games=tuple(GAMES), days_back=0, days_ahead=0)
+    games = Settings().games
+    site = await open_site(games=games, days_back=0, days_ahead=0)
     dailies = await site.every("/v1/dailies", limit=2)
-    assert [daily["game"] for daily in dailies] == list(GAMES)
+    assert [daily["game"] for daily in dailies] == list(games)
     for daily in dailies:
         table = deal(GAMES[daily["game"]], daily["seed"])
         assert daily["layout"] == msgspec.to_builtins(layout_of(table))
         assert daily == await site.get(f"/v1/dailies/{daily['game']}/today")
     guides = await site.every("/v1/games", limit=3)
-    assert [(guide["name"], guide["rules"]) for guide in guides] == [(name, 1) for name in GAMES]
+    assert [(guide["name"], guide["rules"]) for guide in guides] == [(name, 1) for name in games]
     assert all(guide["how_to_play"] and guide["tips"] for guide in guides)
 
 

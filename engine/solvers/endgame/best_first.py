@@ -6,12 +6,12 @@ import numpy as np
 
 from engine.cards import RANK_MASK, RUN_LENGTH
 from engine.play import Step
+from engine.solvers.compiled import compiled
 from engine.solvers.endgame import board as b
 from engine.solvers.endgame.board import COLUMNS, Piles
 from engine.solvers.endgame.evaluation import WEIGHTS, Weights, cost_of
 from engine.solvers.exact import frontier as f
 from engine.solvers.exact.frontier import Bytes, Frontier, Numbers
-from engine.solvers.exact.kernels import kernel, part
 from engine.solvers.exact.search import MEMORY_BYTES, ExactSearch
 from engine.table import Table
 
@@ -45,7 +45,7 @@ class EndgameSearch(ExactSearch):
         return b.as_move(table, step, self._sorts)
 
 
-@kernel
+@compiled(entry=True)
 def advance(frontier: Frontier, aim: Aim, work_limit: int, piles: Piles, steps: Numbers) -> None:
     if not frontier.counts[f.KEPT]:
         _offer(frontier, aim, f.ROOT, b.DEAL)
@@ -62,7 +62,7 @@ def advance(frontier: Frontier, aim: Aim, work_limit: int, piles: Piles, steps: 
             _offer(frontier, aim, node, steps[index])
 
 
-@part
+@compiled
 def _offer(frontier: Frontier, aim: Aim, parent: int, step: int) -> None:
     board = frontier.boards[frontier.counts[f.KEPT]]
     code = f.keep(frontier, parent, step, False)
@@ -70,7 +70,7 @@ def _offer(frontier: Frontier, aim: Aim, parent: int, step: int) -> None:
         f.enqueue(frontier, code, cost_of(board, aim.weights))
 
 
-@part
+@compiled
 def _list_steps(piles: Piles, stocked: bool, rules: int, steps: Numbers) -> int:
     cards, heights = piles.cards, piles.heights
     spaces_alike = rules & ONE_SPACE != 0 and not stocked

@@ -10,8 +10,8 @@ import numpy as np
 from engine.cards import ACE, RANK_MASK, RUN_LENGTH
 from engine.games.spider import Spider
 from engine.play import Deal, Move, Step
+from engine.solvers.compiled import compiled
 from engine.solvers.exact.frontier import Bytes, Numbers
-from engine.solvers.exact.kernels import part
 from engine.table import Table
 
 COLUMNS = len(Spider.opening)
@@ -65,12 +65,12 @@ def _column(table: Table, column: int) -> bytes:
     return bytes(card | FACE_DOWN for card in table.down[column]) + table.up[column]
 
 
-@part
+@compiled
 def step_of(source: int, target: int, count: int) -> int:
     return (count << COLUMN_BITS | target) << COLUMN_BITS | source
 
 
-@part
+@compiled
 def unpack(board: Bytes, piles: Piles) -> None:
     at = DEALS_LEFT + 1
     for column in range(COLUMNS):
@@ -82,7 +82,7 @@ def unpack(board: Bytes, piles: Piles) -> None:
         at += height + 1
 
 
-@part
+@compiled
 def pack(piles: Piles, board: Bytes, sort: bool) -> None:
     cards, heights, order = piles
     for column in range(COLUMNS):
@@ -104,7 +104,7 @@ def pack(piles: Piles, board: Bytes, sort: bool) -> None:
         at += 1
 
 
-@part
+@compiled
 def play(board: Bytes, piles: Piles, step: int, stock: Bytes) -> None:
     """Make a legal step on the piles. A deal is also counted off on the board."""
     cards, heights = piles.cards, piles.heights
@@ -126,7 +126,7 @@ def play(board: Bytes, piles: Piles, step: int, stock: Bytes) -> None:
     _settle(piles, target)
 
 
-@part
+@compiled
 def top_run(piles: Piles, column: int) -> int:
     cards, height = piles.cards, piles.heights[column]
     run = min(height, 1)
@@ -135,7 +135,7 @@ def top_run(piles: Piles, column: int) -> int:
     return int(run)
 
 
-@part
+@compiled
 def _settle(piles: Piles, column: int) -> None:
     cards, heights = piles.cards, piles.heights
     while heights[column]:
@@ -146,7 +146,7 @@ def _settle(piles: Piles, column: int) -> None:
         heights[column] -= RUN_LENGTH
 
 
-@part
+@compiled
 def _sorts_before(cards: Bytes, column: int, other: int) -> bool:
     height = 0
     while cards[column, height] == cards[other, height] != END:

@@ -3,9 +3,9 @@
 from typing import NamedTuple
 
 from engine.cards import KING, RANK_MASK
+from engine.solvers.compiled import compiled
 from engine.solvers.endgame.board import COLUMNS, DEALS_LEFT, END, FACE_DOWN
 from engine.solvers.exact.frontier import Bytes
-from engine.solvers.exact.kernels import part
 
 
 class Weights(NamedTuple):
@@ -33,7 +33,7 @@ WEIGHTS = Weights(
 )
 
 
-@part
+@compiled
 def cost_of(board: Bytes, weights: Weights) -> int:
     cost = board[DEALS_LEFT] * COLUMNS * weights.in_stock
     for at in range(DEALS_LEFT + 1, len(board)):

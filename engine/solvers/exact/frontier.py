@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.solvers.exact.kernels import kernel, part
+from engine.solvers.compiled import compiled
 
 Bytes = NDArray[np.uint8]
 Numbers = NDArray[np.int64]
@@ -45,20 +45,20 @@ class Frontier(NamedTuple):
     counts: Numbers
 
 
-@part
+@compiled
 def searching(frontier: Frontier, work_limit: int) -> bool:
     counts = frontier.counts
     return bool(counts[WAITING] > 0 and counts[BEST_COST] != WON and counts[WORK] < work_limit)
 
 
-@part
+@compiled
 def copy_to_free_row(frontier: Frontier, node: int) -> None:
     words, free = frontier.words, frontier.counts[KEPT]
     for word in range(words.shape[1]):
         words[free, word] = words[node, word]
 
 
-@part
+@compiled
 def keep(frontier: Frontier, parent: int, step: int, if_sooner: bool) -> int:
     """Keep the position in the free row and give its hash, or -1 if it was met before.
 
@@ -85,7 +85,7 @@ def keep(frontier: Frontier, parent: int, step: int, if_sooner: bool) -> int:
     return code
 
 
-@part
+@compiled
 def enqueue(frontier: Frontier, code: int, cost: int) -> None:
     """Put the position just kept in line to be tried."""
     heap, counts = frontier.heap, frontier.counts
@@ -102,7 +102,7 @@ def enqueue(frontier: Frontier, code: int, cost: int) -> None:
     heap[place] = entry
 
 
-@part
+@compiled
 def take_cheapest(frontier: Frontier) -> int:
     heap, words = frontier.heap, frontier.words
     frontier.counts[WORK] += 1
@@ -121,7 +121,7 @@ def take_cheapest(frontier: Frontier) -> int:
     return int(cheapest & NODE_MASK)
 
 
-@kernel
+@compiled(entry=True)
 def spread(old: Numbers, slots: Numbers) -> None:
     """Move the slots into a larger table."""
     for slot in old:
@@ -132,7 +132,7 @@ def spread(old: Numbers, slots: Numbers) -> None:
             slots[place] = slot
 
 
-@part
+@compiled
 def _before(words: Numbers, entry: int, other: int) -> bool:
     """The order depends on the two positions alone, never on when they were met: hints need it."""
     if (entry ^ other) >> NODE_BITS:
@@ -140,7 +140,7 @@ def _before(words: Numbers, entry: int, other: int) -> bool:
     return _compare(words, entry & NODE_MASK, other & NODE_MASK) < 0
 
 
-@part
+@compiled
 def _compare(words: Numbers, node: int, other: int) -> int:
     for word in range(words.shape[1]):
         if words[node, word] != words[other, word]:
@@ -148,7 +148,7 @@ def _compare(words: Numbers, node: int, other: int) -> int:
     return 0
 
 
-@part
+@compiled
 def _hash(words: Numbers, node: int) -> int:
     mixed = 0
     for word in range(words.shape[1]):
@@ -159,7 +159,7 @@ def _hash(words: Numbers, node: int) -> int:
     return (mixed * MIXER) >> HALF_WORD & HASH_MASK
 
 
-@part
+@compiled
 def _home(slots: Numbers, code: int) -> int:
     # The top bits choose, so that `spread` writes nearly in order.
     return code * len(slots) >> HASH_BITS

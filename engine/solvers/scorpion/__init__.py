@@ -1,6 +1,7 @@
 """Scorpion and Wasp, searched to the end: a deal is won, proven lost, or out of budget."""
 
 from engine.games import GAMES
+from engine.games.scorpion import Scorpion
 from engine.play import Step
 from engine.shuffle import deal
 from engine.solvers.budget import Budget
@@ -20,6 +21,16 @@ FIRST_TURN_WORK = 20_000
 def load() -> None:
     load_frontier()
     ScorpionSearch(deal(GAMES["scorpion"], "0")).run(Budget(float("inf")), work_limit=1)
+
+
+def can_search(table: Table) -> bool:
+    """A packed position has one place for each card of one deck, and room for one small deal."""
+    cards = b"".join((*table.down, *table.up, table.stock))
+    return (
+        not table.game.other_piles
+        and len(set(cards)) == len(cards)
+        and len(table.stock) <= Scorpion.deal_size
+    )
 
 
 def search(table: Table, budget: Budget) -> Outcome:

@@ -4,11 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.games.scorpion import Wasp
 from engine.play import Step
+from engine.solvers.compiled import compiled, lowest
 from engine.solvers.exact import frontier as f
 from engine.solvers.exact.frontier import Bytes, Frontier, Numbers
-from engine.solvers.exact.kernels import kernel, lowest, part
 from engine.solvers.exact.search import MEMORY_BYTES, NO_LIMIT, ExactSearch
 from engine.solvers.scorpion import board as b
 from engine.solvers.scorpion import pruning
@@ -46,9 +45,14 @@ class ScorpionSearch(ExactSearch):
         memory_bytes: int = MEMORY_BYTES,
     ) -> None:
         super().__init__(table, b.pack(table), memory_bytes)
-        wasp = isinstance(table.game, Wasp)
-        weights = WASP_WEIGHTS if wasp else SCORPION_WEIGHTS
-        self._aim = Aim(wasp, rules, weights, move_limit, move_cost)
+        any_card_fills = table.game.any_card_fills
+        self._aim = Aim(
+            any_card_fills=any_card_fills,
+            rules=rules,
+            weights=WASP_WEIGHTS if any_card_fills else SCORPION_WEIGHTS,
+            move_limit=move_limit,
+            move_cost=move_cost,
+        )
         self._scratch = Columns.blank(), Columns.blank(), np.zeros(MOST_STEPS, np.int64)
 
     def _advance(self, frontier: Frontier, work_limit: int) -> None:
@@ -58,7 +62,7 @@ class ScorpionSearch(ExactSearch):
         return b.as_move(table, step)
 
 
-@kernel
+@compiled(entry=True)
 def advance(
     frontier: Frontier,
     aim: Aim,
@@ -78,7 +82,7 @@ def advance(
             _offer(frontier, aim, node, steps[index], next_columns)
 
 
-@part
+@compiled
 def _offer(frontier: Frontier, aim: Aim, parent: int, step: int, columns: Columns) -> None:
     node = frontier.counts[f.KEPT]
     code = f.keep(frontier, parent, step, aim.move_limit != NO_LIMIT)
@@ -97,7 +101,7 @@ def _offer(frontier: Frontier, aim: Aim, parent: int, step: int, columns: Column
     f.enqueue(frontier, code, cost if cost == f.WON else cost + aim.move_cost * depth)
 
 
-@part
+@compiled
 def _list_steps(board: Bytes, seen: Survey, columns: Columns, aim: Aim, steps: Numbers) -> int:
     face_up = seen.cards & ~seen.hidden & ~seen.stocked
     joining = face_up & seen.tops >> 1 & ~seen.knotted
@@ -129,7 +133,7 @@ def _list_steps(board: Bytes, seen: Survey, columns: Columns, aim: Aim, steps: N
     return _list_fills(fillers, b.FLOOR, steps, count) if spaces else count
 
 
-@part
+@compiled
 def _list_fills(cards: int, floor: int, steps: Numbers, count: int) -> int:
     while cards:
         steps[count] = floor << b.ONTO_SHIFT | lowest(cards)

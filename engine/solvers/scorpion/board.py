@@ -7,8 +7,8 @@ The exception is the three columns that the stock has yet to fall on.
 from engine.cards import ACE, KING, RANK_MASK, RUN_LENGTH, SUIT_SHIFT, SUITS
 from engine.games.scorpion import Scorpion
 from engine.play import Deal, Move, Step
+from engine.solvers.compiled import compiled
 from engine.solvers.exact.frontier import Bytes
-from engine.solvers.exact.kernels import part
 from engine.table import Table
 
 COLUMNS = len(Scorpion.opening)
@@ -56,7 +56,7 @@ def _floor(table: Table, column: int) -> int:
     return DEAL_FLOOR + column if column < len(table.stock) else FLOOR
 
 
-@part
+@compiled
 def play(board: Bytes, step: int, above: Bytes) -> None:
     """Make a legal step. `above` gives the card on each support before it."""
     if step == DEAL:
@@ -75,13 +75,13 @@ def play(board: Bytes, step: int, above: Bytes) -> None:
         pass
 
 
-@part
+@compiled
 def _turn_up(board: Bytes, support: int) -> None:
     if support < FLOOR:
         board[support] &= SUPPORT_MASK
 
 
-@part
+@compiled
 def _clear_a_run(board: Bytes) -> bool:
     for ace in range(ACE, BOARD_BYTES, SUIT_STRIDE):
         card = ace

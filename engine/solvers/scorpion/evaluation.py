@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
+from engine.solvers.compiled import compiled
 from engine.solvers.exact.frontier import WON
-from engine.solvers.exact.kernels import part
 from engine.solvers.scorpion.survey import KINGS, Survey, size
 
 
@@ -24,7 +24,7 @@ SCORPION_WEIGHTS = Weights(loose=8, raised_king=4, hidden=8, knotted=4, column=4
 WASP_WEIGHTS = Weights(loose=8, raised_king=4, hidden=16, knotted=4, column=16, stock=0, wave=4)
 
 
-@part
+@compiled
 def cost_of(seen: Survey, waves: int, weights: Weights) -> int:
     if not seen.cards:
         return WON
@@ -39,7 +39,7 @@ def cost_of(seen: Survey, waves: int, weights: Weights) -> int:
     )
 
 
-@part
+@compiled
 def fewest_moves(seen: Survey) -> int:
     """A floor on the moves left: one for each loose card on the table, and the deal."""
     return size(seen.cards & ~seen.stocked & ~seen.joined & ~KINGS) + (seen.stocked != 0)

@@ -1,8 +1,8 @@
 """What the search may skip without losing a win. docs/exact-searches.md argues each rule."""
 
 from engine.cards import ACE, KING, RUN_LENGTH
+from engine.solvers.compiled import compiled, lowest
 from engine.solvers.exact.frontier import Bytes
-from engine.solvers.exact.kernels import lowest, part
 from engine.solvers.scorpion.board import BOARD_BYTES, COLUMNS, FLOOR, SUIT_STRIDE, SUPPORT_MASK
 from engine.solvers.scorpion.survey import KINGS, Columns, Survey, size
 
@@ -14,7 +14,7 @@ BELOW_KING = (1 << (RUN_LENGTH - 1)) - 1
 EVERY_CARD = -1
 
 
-@part
+@compiled
 def ever_freed(
     board: Bytes, seen: Survey, columns: Columns, any_card_fills: bool, held: int
 ) -> tuple[int, int]:
@@ -53,7 +53,7 @@ def ever_freed(
     return freed, waves
 
 
-@part
+@compiled
 def urgent_cards(seen: Survey, columns: Columns, spaces: int) -> int:
     """The cards whose move to an empty column cannot be put off.
 
@@ -81,13 +81,13 @@ def urgent_cards(seen: Survey, columns: Columns, spaces: int) -> int:
     return urgent
 
 
-@part
+@compiled
 def _between(columns: Columns, knotted: int) -> int:
     """The cards above a knotted card, up to and including its parent."""
     return int(columns.pile[knotted + 1] & ~columns.pile[knotted])
 
 
-@part
+@compiled
 def is_safe(board: Bytes, seen: Survey, columns: Columns, any_card_fills: bool, card: int) -> bool:
     """Whether the card can join its parent now at no loss, once the stock is used.
 

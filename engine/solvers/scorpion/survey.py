@@ -8,8 +8,8 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from engine.cards import KING, RUNS
+from engine.solvers.compiled import compiled, lowest
 from engine.solvers.exact.frontier import Bytes, Numbers
-from engine.solvers.exact.kernels import lowest, part
 from engine.solvers.scorpion.board import (
     BOARD_BYTES,
     CLEARED,
@@ -48,7 +48,7 @@ class Survey(NamedTuple):
     knotted: int
 
 
-@part
+@compiled
 def survey(board: Bytes, columns: Columns) -> Survey:
     above, pile = columns.above, columns.pile
     for support in range(SUPPORTS):
@@ -80,7 +80,7 @@ def survey(board: Bytes, columns: Columns) -> Survey:
     return Survey(cards, stocked, hidden, tops, bottoms, joined & cards & ~(hidden >> 1), knotted)
 
 
-@part
+@compiled
 def size(cards: int) -> int:
     count = 0
     while cards:

@@ -4,9 +4,9 @@ import numpy as np
 
 from engine.play import Step
 from engine.solvers.budget import Budget
+from engine.solvers.compiled import compiled
 from engine.solvers.spider.columns import SLOTS, Array, scramble, with_run
 from engine.solvers.spider.evaluation import Weights
-from engine.solvers.spider.jit import entry, inner
 from engine.solvers.spider.moves import extend_trail, offer_deal, offer_moves
 from engine.solvers.spider.shortlist import NO_BAR, Shortlist, add, clear, rank
 from engine.solvers.spider.state import LONGEST_WIN, Plan, Search, new_search
@@ -42,7 +42,7 @@ def finish(search: Search, budget: Budget) -> list[Step] | None:
     return None if win == NO_PARENT else moves_to(search.trail, win)
 
 
-@entry
+@compiled(entry=True)
 def advance(search: Search, quota: int) -> bool:
     """Expand up to `quota` positions. False once the search is over."""
     progress = search.progress[0]
@@ -66,7 +66,7 @@ def advance(search: Search, quota: int) -> bool:
     return True
 
 
-@inner
+@compiled
 def _next_step(search: Search) -> bool:
     progress, plan = search.progress[0], search.plan
     can_deal = search.dealt.tally[0].size > 0
@@ -84,7 +84,7 @@ def _next_step(search: Search) -> bool:
     return bool(progress.size)
 
 
-@inner
+@compiled
 def _choose_beam(search: Search, shortlist: Shortlist) -> None:
     """Keep the cheapest candidates that are new, and not too many of a kind."""
     progress, plan, seen, families = search.progress[0], search.plan, search.seen, search.families
@@ -122,7 +122,7 @@ def _choose_beam(search: Search, shortlist: Shortlist) -> None:
     clear(shortlist)
 
 
-@entry
+@compiled(entry=True)
 def _lay_out(search: Search, cards: Array) -> None:
     """Offer the first position. A row of `cards` is a slot, a card and whether it is face down."""
     columns, stage = search.columns, search.progress[0].stage

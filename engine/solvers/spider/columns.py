@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from engine.cards import RANK_MASK, RUN_LENGTH
 from engine.games.spider import Spider
-from engine.solvers.spider.jit import inlined, inner
+from engine.solvers.compiled import compiled
 
 Array = NDArray[Any]
 
@@ -66,19 +66,19 @@ def new_columns(capacity: int) -> Columns:
     return Columns(columns, np.zeros(2 * capacity, np.int64), np.array([FLOORS], np.int64))
 
 
-@inlined
+@compiled(inline=True)
 def scramble(number: int) -> int:
     number *= _MULTIPLIER
     number = (number ^ number >> _HALF_WORD) * _MULTIPLIER
     return number ^ number >> _HALF_WORD
 
 
-@inlined
+@compiled(inline=True)
 def is_empty(column: int) -> bool:
     return column < FLOORS
 
 
-@inlined
+@compiled(inline=True)
 def with_run(
     columns: Columns, below: int, top: int, length: int, face_down: bool, stage: int
 ) -> int:
@@ -108,7 +108,7 @@ def with_run(
     return number
 
 
-@inner
+@compiled
 def uncovered(columns: Columns, column: int, stage: int) -> int:
     """The column with nothing on it: finished runs leave, and a face-down card turns up."""
     pile = columns.all[column]
@@ -119,7 +119,7 @@ def uncovered(columns: Columns, column: int, stage: int) -> int:
     return with_run(columns, pile.below, pile.top, pile.length, False, stage)
 
 
-@inlined
+@compiled(inline=True)
 def taken_from(columns: Columns, column: int, count: int) -> int:
     pile = columns.all[column]
     if count < pile.length:
@@ -130,7 +130,7 @@ def taken_from(columns: Columns, column: int, count: int) -> int:
     return int(pile.lifted)
 
 
-@inlined
+@compiled(inline=True)
 def put_on(columns: Columns, column: int, top: int, count: int, stage: int) -> int:
     """The column after the run of `count` cards that ends in `top` lands on it."""
     pile = columns.all[column]
@@ -141,7 +141,7 @@ def put_on(columns: Columns, column: int, top: int, count: int, stage: int) -> i
     return with_run(columns, column, top, count, False, stage)
 
 
-@inlined
+@compiled(inline=True)
 def dealt_on(columns: Columns, column: int, stock: Array) -> int:
     """The column after the next deal. `stock[stage]` holds the cards that end that stage."""
     pile = columns.all[column]

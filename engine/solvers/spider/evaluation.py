@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from engine.solvers.compiled import compiled
 from engine.solvers.spider.columns import SLOTS, Array, Columns, scramble
 from engine.solvers.spider.features import CARD_ROOM, FEATURES, MOST_FEATURES, list_features
-from engine.solvers.spider.jit import inlined, inner
 
 # The hidden layer: units that see every feature, then one for each card that sees its claims.
 OPEN_UNITS = 64
@@ -69,7 +69,7 @@ def new_evaluator(
     )
 
 
-@inner
+@compiled
 def _rate(evaluator: Evaluator, columns: Columns, column: int) -> None:
     weights, shares, features = evaluator.weights, evaluator.shares, evaluator.features
     pile = columns.all[column]
@@ -89,14 +89,14 @@ def _rate(evaluator: Evaluator, columns: Columns, column: int) -> None:
     pile.cost, pile.rated = cost, True
 
 
-@inlined
+@compiled(inline=True)
 def _column_cost(evaluator: Evaluator, columns: Columns, column: int) -> int:
     if not columns.all[column].rated:
         _rate(evaluator, columns, column)
     return int(columns.all[column].cost)
 
 
-@inlined
+@compiled(inline=True)
 def sum_columns(
     evaluator: Evaluator, columns: Columns, position: Array, stage: int, inputs: Array
 ) -> int:
@@ -112,7 +112,7 @@ def sum_columns(
     return cost
 
 
-@inlined
+@compiled(inline=True)
 def cost_after(
     evaluator: Evaluator, columns: Columns, stage: int, inputs: Array, old: Pair, new: Pair
 ) -> int:
@@ -122,7 +122,7 @@ def cost_after(
     return gained - lost + network_cost(evaluator, stage, inputs, old, new)
 
 
-@inlined
+@compiled(inline=True)
 def network_cost(evaluator: Evaluator, stage: int, inputs: Array, old: Pair, new: Pair) -> int:
     """The network's part of the cost, once two rated columns have replaced two others."""
     shares, outputs = evaluator.shares, evaluator.weights.outputs

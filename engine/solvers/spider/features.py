@@ -7,8 +7,8 @@ from math import prod
 import numpy as np
 
 from engine.cards import RANK_MASK, RUN_LENGTH, SUIT_SHIFT, SUITS
+from engine.solvers.compiled import compiled
 from engine.solvers.spider.columns import STAGES, Array, Columns
-from engine.solvers.spider.jit import inlined
 
 # How a card or a run's head lies on the card beneath. A break is told by the gap in rank.
 IN_SUIT, OFF_SUIT, BREAK = range(3)
@@ -120,25 +120,25 @@ def outlook_of(stock: Array, on_table: bytes, stage: int) -> Array:
     return outlook.reshape(STAGES, CARD_ROOM)
 
 
-@inlined
+@compiled(inline=True)
 def fit(card: int, beneath: int) -> int:
     if beneath == card + 1:
         return IN_SUIT
     return OFF_SUIT if (beneath - card) & RANK_MASK == 1 else BREAK
 
 
-@inlined
+@compiled(inline=True)
 def _claim(kind: int, card: int) -> int:
     return FEATURES + kind * CARD_ROOM + card
 
 
-@inlined
+@compiled(inline=True)
 def _append(out: Array, listed: int, feature: int) -> int:
     out[listed] = feature
     return listed + 1
 
 
-@inlined
+@compiled(inline=True)
 def list_features(
     columns: Columns, column: int, stock: Array, outlook: Array, out: Array
 ) -> tuple[int, int]:

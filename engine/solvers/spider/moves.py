@@ -1,9 +1,9 @@
 """Expanding a position: its moves are candidates for the next step, its deal for the next stage."""
 
 from engine.cards import RANK_MASK
+from engine.solvers.compiled import compiled
 from engine.solvers.spider.columns import SLOTS, dealt_on, is_empty, put_on, taken_from
 from engine.solvers.spider.evaluation import cost_after, network_cost, sum_columns
-from engine.solvers.spider.jit import inlined, inner
 from engine.solvers.spider.shortlist import NO_BAR, Position, add
 from engine.solvers.spider.state import Search
 from engine.solvers.spider.trail import DEAL, pack_move
@@ -11,7 +11,7 @@ from engine.solvers.spider.trail import DEAL, pack_move
 _NO_SLOT = -1
 
 
-@inlined
+@compiled(inline=True)
 def extend_trail(search: Search, parent: int, move: int) -> int:
     progress = search.progress[0]
     entry = search.trail[progress.trail_size]
@@ -20,7 +20,7 @@ def extend_trail(search: Search, parent: int, move: int) -> int:
     return int(progress.trail_size - 1)
 
 
-@inlined
+@compiled(inline=True)
 def offer_moves(search: Search, position: Position, entry: int) -> None:
     """`entry` is the position's place in the trail."""
     columns, evaluator, progress = search.columns, search.evaluator, search.progress[0]
@@ -71,7 +71,7 @@ def offer_moves(search: Search, position: Position, entry: int) -> None:
                     child.parent, child.move, child.move_count = entry, move, move_count
 
 
-@inlined
+@compiled(inline=True)
 def offer_deal(search: Search, position: Position, entry: int) -> None:
     """Fill any empty columns first: as steps of their own, such moves would never make the beam."""
     columns, evaluator, progress = search.columns, search.evaluator, search.progress[0]
@@ -105,7 +105,7 @@ def offer_deal(search: Search, position: Position, entry: int) -> None:
             progress.best_dealt_cost, progress.idle_steps = cost, 0
 
 
-@inner
+@compiled
 def _fill(search: Search, target: int, fill_count: int) -> bool:
     """Move to the empty column whatever leaves the cheapest position, if anything can go."""
     columns, evaluator, stage = search.columns, search.evaluator, search.progress[0].stage

@@ -4,8 +4,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from engine.solvers.compiled import compiled
 from engine.solvers.spider.columns import SLOTS, Array
-from engine.solvers.spider.jit import inlined, inner
 
 # A position, and the move that made it from the position at `parent` in the trail.
 POSITION = np.dtype(
@@ -44,13 +44,13 @@ def new_shortlist(capacity: int) -> Shortlist:
     )
 
 
-@inlined
+@compiled(inline=True)
 def clear(shortlist: Shortlist) -> None:
     tally = shortlist.tally[0]
     tally.size, tally.bar = 0, NO_BAR
 
 
-@inlined
+@compiled(inline=True)
 def add(shortlist: Shortlist, cost: int) -> Position:
     """Make room for a candidate that is under the bar. The caller fills it in."""
     tally = shortlist.tally[0]
@@ -61,7 +61,7 @@ def add(shortlist: Shortlist, cost: int) -> Position:
     return shortlist.positions[tally.size - 1]
 
 
-@inner
+@compiled
 def rank(shortlist: Shortlist) -> None:
     """A counting sort. Candidates whose costs nearly tie stay in the order they came."""
     size, costs, buckets = shortlist.tally[0].size, shortlist.costs, shortlist.buckets
@@ -83,7 +83,7 @@ def rank(shortlist: Shortlist) -> None:
         buckets[bucket] += 1
 
 
-@inner
+@compiled
 def _halve(shortlist: Shortlist) -> None:
     tally, costs, order = shortlist.tally[0], shortlist.costs, shortlist.order
     rank(shortlist)

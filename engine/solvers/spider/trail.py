@@ -3,8 +3,8 @@
 import numpy as np
 
 from engine.play import Deal, Move, Step
+from engine.solvers.compiled import compiled
 from engine.solvers.spider.columns import Array
-from engine.solvers.spider.jit import inlined
 
 TRAIL = np.dtype([("parent", np.int32), ("move", np.int16)], align=True)
 NO_PARENT = -1
@@ -15,7 +15,7 @@ _FIELD_BITS = 4
 _FIELD_MASK = (1 << _FIELD_BITS) - 1
 
 
-@inlined
+@compiled(inline=True)
 def pack_move(source: int, target: int, count: int) -> int:
     return (count << _FIELD_BITS | target) << _FIELD_BITS | source
 

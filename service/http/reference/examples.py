@@ -9,9 +9,8 @@ from msgspec.structs import asdict
 from engine import GAMES, RULES_VERSION, Play, deal, layout_of, replay
 from engine.hints import View, visible_hint
 from engine.spots import best_spots
-from service.dailies.guides import guide_to
 from service.dailies.routes import with_layout
-from service.dailies.shapes import DailySummary
+from service.dailies.shapes import DailySummary, GameGuide
 from service.http.paging import Page
 from service.leaderboards.shapes import DailyStats, Leaderboard, ScoreBin, Standing
 from service.me import shapes as me
@@ -50,7 +49,7 @@ def examples() -> dict[Any, object]:
     stored = me.StoredStanding(GAME, str(DAY), win.score, win.time_ms, 1)
 
     items = [
-        guide_to(table.game),
+        GameGuide.of(table.game),
         daily,
         with_layout(daily),
         win,

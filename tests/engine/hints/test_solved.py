@@ -6,10 +6,10 @@ import pytest
 from engine import GAMES, deal
 from engine.hints import Hint, View, reasons, solved, visible_hint
 from engine.hints.solved import solver_hint
-from tests.engine.boards import board, position, scattered
+from tests.engine.boards import COLUMN_GAMES, board, position, scattered
 
 SECONDS = 60
-each_game = pytest.mark.parametrize("game", GAMES)
+each_game = pytest.mark.parametrize("game", COLUMN_GAMES)
 
 
 @pytest.fixture

@@ -7,12 +7,12 @@ import pytest
 
 from engine import GAMES, Deal, Move, Table, deal
 from engine.hints import View, reasons, visible_hint
-from tests.engine.boards import board, position, scattered
+from tests.engine.boards import COLUMN_GAMES, board, position, scattered
 
 SPIDER_STOCK = "2C 3C 4C 5C 6C 7C 8C 9C TC JC"
 # Spider columns on which nothing fits, or which fit nothing, in the drawings below.
 IDLE = ["KC", "KC", "KD", "KD", "KH", "KH", "AC", "AC", "AD", "AD"]
-each_game = pytest.mark.parametrize("game", GAMES)
+each_game = pytest.mark.parametrize("game", COLUMN_GAMES)
 
 
 def hint_for(table):

@@ -9,13 +9,13 @@ from engine.solvers import SolverFault, Stop, difficulty, scorpion, shorten, sol
 from engine.solvers.budget import Budget
 from engine.solvers.cache import fingerprint, sources_of
 from engine.solvers.scorpion.best_first import ScorpionSearch
-from tests.engine.boards import board, position, scattered
+from tests.engine.boards import COLUMN_GAMES, board, position, scattered
 
 PLENTY = 60
 ODD_CARDS = "\n".join(f"{rank}S" for rank in "A3579JKA35")
 
 
-@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("game", COLUMN_GAMES)
 def test_a_win_replays_and_the_table_is_left_alone(game):
     table = scattered(game, Random(2), runs=2, cuts=6, spaces=2)
     before = position(table)
@@ -24,7 +24,7 @@ def test_a_win_replays_and_the_table_is_left_alone(game):
     verify_win(table, solution.moves)
 
 
-@pytest.mark.parametrize("game", GAMES.values(), ids=GAMES)
+@pytest.mark.parametrize("game", [GAMES[name] for name in COLUMN_GAMES], ids=COLUMN_GAMES)
 @pytest.mark.parametrize("hidden", [0, 104], ids=["face up", "face down"])
 def test_a_whole_deck_in_one_column_is_decided(game, hidden):
     cards = b"".join(RUNS[SUITS.index(suit)] for suit in game.suits)
@@ -118,7 +118,7 @@ def test_each_difficulty_holds_about_a_fifth_of_the_winnable_deals(game):
 
 def test_a_cache_is_keyed_on_its_own_family_alone():
     folders = {path.parent.name for path in sources_of("scorpion")}
-    assert folders == {"engine", "solvers", "exact", "scorpion"}
+    assert folders == {"engine", "games", "solvers", "exact", "scorpion"}
 
 
 def test_any_edit_changes_the_key(tmp_path):

@@ -1,14 +1,14 @@
-"""What a hint must know about a family of games."""
+"""What the lookahead must know about a family of games."""
 
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from engine.hints.view import Columns, Shift, View
+from engine.hints.view import Columns, MoveTuple, View
 
 
-class Taste(NamedTuple):
+class Strategy(NamedTuple):
     # The moves worth looking at.
-    shifts: Callable[[View, Columns], Iterator[Shift]]
+    moves: Callable[[View, Columns], Iterator[MoveTuple]]
     # How untidy a column is: what a good player would pay to be rid of it.
     cost: Callable[[View, bytes], int]
     # The cards in a column that lie beneath the one card that they need.

@@ -1,0 +1,81 @@
+"""Klondike: the stock is dealt to a waste, one or three cards at a time, again and again."""
+
+from functools import cached_property
+
+from engine.cards import card_name
+from engine.errors import BadLayout, Reason
+from engine.games.foundations import FOUNDATIONS, SCORING, FoundationGame
+from engine.rules import Guide, Role
+from engine.table import Table
+
+
+class Klondike(FoundationGame):
+    opening = tuple((column, 1) for column in range(7))
+    other_piles = (*FOUNDATIONS, Role.WASTE)
+    stock_size = 24
+    deal_size = 1
+
+    solver = None
+    hints = None
+
+    @cached_property
+    def waste(self) -> int:
+        """The waste's pile number."""
+        return self.roles.index(Role.WASTE)
+
+    def deal_refusal(self, table: Table) -> Reason | None:
+        return None if table.stock or table.up[self.waste] else Reason.STOCK_EMPTY
+
+    def after_deal(self, table: Table) -> tuple[list[bytes], bytes]:
+        up = table.up.copy()
+        if not table.stock:
+            # The waste turns over, so its bottom card is the next to be dealt.
+            up[self.waste] = b""
+            return up, table.up[self.waste]
+        up[self.waste] += table.stock[: self.deal_size]
+        return up, table.stock[self.deal_size :]
+
+    def check_layout(self, down: list[bytes], up: list[bytes], stock: bytes) -> None:
+        super().check_layout(down, up, stock)
+        for column in self.piles_of(Role.COLUMN):
+            if (run := self.movable(up[column])) < len(up[column]):
+                card, beneath = card_name(up[column][-run]), card_name(up[column][-run - 1])
+                raise BadLayout(
+                    f"In columns[{column}].up, {card} lies on {beneath}:"
+                    " face-up cards go down by one, in alternating colours."
+                )
+        if (undealt := len(stock) + len(up[self.waste])) > self.stock_size:
+            raise BadLayout(
+                f"The stock and the waste have {undealt} cards between them,"
+                f" but can hold at most {self.stock_size}."
+            )
+
+    @property
+    def guide(self) -> Guide:
+        cards = {1: "one card", 3: "three cards"}.get(self.deal_size, f"{self.deal_size} cards")
+        new_cards = "Taking a card from the waste changes which cards the next pass offers."
+        return Guide(
+            how_to_play=[
+                "Build the four foundations from ace up to king, one in each suit.",
+                "In the columns, put a card on one of the other colour that is one rank higher."
+                " Cards in that order move together.",
+                "Only a king, with the cards on it, can go to an empty column.",
+                "A face-down card turns up when nothing covers it.",
+                f"The stock deals {cards} at a time to the waste, whose top card you can play."
+                " When the stock runs out, turn the waste over, as often as you like."
+                " Each deal and each turn counts as a move.",
+                "The top card of a foundation can come back to a column.",
+                SCORING,
+            ],
+            tips=[
+                "Send aces and twos to the foundations at once. Higher cards may still be needed.",
+                "Turn up face-down cards early, starting with the column that hides the most.",
+                "Empty a column only when you have a king to put there.",
+                *([new_cards] if self.deal_size > 1 else []),
+            ],
+        )
+
+
+class KlondikeDrawThree(Klondike):
+    deal_size = 3
+    solver = Klondike.solver
