@@ -1,13 +1,20 @@
-"""Applies the numbered files of `sql/`, each once, all or nothing."""
+"""Brings the database up to date, all or nothing.
+
+A numbered file in `sql/` is applied once, and never edited after its release. A file in
+`sql/functions/` is applied again whenever it has changed.
+"""
 
 from hashlib import sha256
-from importlib.resources import files
+from pathlib import Path
 
 import asyncpg
 
 from service.stores.database import OUTAGES, Connection, Lock
 
 CONNECT_SECONDS = 10
+# Found by path, since another package on the import path may be named `sql` too.
+SQL_FOLDER = Path(__file__).parents[2] / "sql"
+FUNCTIONS = "functions/"
 
 
 class MigrationError(Exception):
@@ -15,8 +22,11 @@ class MigrationError(Exception):
 
 
 def migrations() -> dict[str, str]:
-    scripts = (file for file in files("sql").iterdir() if file.name.endswith(".sql"))
-    return dict(sorted((file.name, file.read_text("utf-8")) for file in scripts))
+    """Each script by its name, in the order of applying: numbered files, then functions."""
+    names = sorted(path.relative_to(SQL_FOLDER).as_posix() for path in SQL_FOLDER.rglob("*.sql"))
+    if not names:
+        raise MigrationError(f"No migrations are in {SQL_FOLDER}: the install is incomplete.")
+    return {name: (SQL_FOLDER / name).read_text("utf-8") for name in names}
 
 
 async def migrate(database_url: str, scripts: dict[str, str] | None = None) -> list[str]:
@@ -44,11 +54,25 @@ async def _apply(connection: Connection, scripts: dict[str, str]) -> list[str]:
     )
     rows = await connection.fetch("SELECT name, checksum FROM migrations")
     applied = {row["name"]: row["checksum"] for row in rows}
+    # A process of an earlier release must not put its own functions back when it restarts.
+    database_is_newer = any(name not in scripts and not _is_functions(name) for name in applied)
+    done = []
     for name, script in scripts.items():
         checksum = sha256(script.encode()).hexdigest()
-        if name not in applied:
-            await connection.execute(script)
-            await connection.execute("INSERT INTO migrations VALUES ($1, $2)", name, checksum)
-        elif applied[name] != checksum:
+        if applied.get(name) == checksum or (_is_functions(name) and database_is_newer):
+            continue
+        if name in applied and not _is_functions(name):
             raise MigrationError(f"Migration {name} has changed since this database applied it.")
-    return [name for name in scripts if name not in applied]
+        await connection.execute(script)
+        await connection.execute(
+            """INSERT INTO migrations VALUES ($1, $2)
+            ON CONFLICT (name) DO UPDATE SET checksum = $2, applied_at = now()""",
+            name,
+            checksum,
+        )
+        done.append(name)
+    return done
+
+
+def _is_functions(name: str) -> bool:
+    return name.startswith(FUNCTIONS)

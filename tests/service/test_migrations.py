@@ -1,4 +1,6 @@
 import asyncio
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -26,6 +28,38 @@ async def test_an_edited_migration_is_refused_but_a_newer_database_is_not(stores
     assert await migrate(stores.database_url) == []
     with pytest.raises(MigrationError, match=r"0001_tables\.sql has changed"):
         await migrate(stores.database_url, migrations() | {"0001_tables.sql": "SELECT 1"})
+
+
+def answering(number):
+    definition = f"CREATE OR REPLACE FUNCTION answer() RETURNS int RETURN {number}"
+    return migrations() | {"functions/answer.sql": definition}
+
+
+async def answer_in(stores):
+    async with Database(stores.database_url).connected() as database:
+        return await database.fetchval("SELECT answer()")
+
+
+async def test_a_file_of_functions_is_applied_again_when_it_changes(stores):
+    await migrate(stores.database_url, answering(1))
+    assert await migrate(stores.database_url, answering(1)) == []
+    for number in (2, 1):
+        assert await migrate(stores.database_url, answering(number)) == ["functions/answer.sql"]
+        assert await answer_in(stores) == number
+
+
+async def test_an_earlier_release_leaves_a_later_ones_functions_alone(stores):
+    await migrate(stores.database_url, answering(2) | {"9999_newer.sql": "SELECT 1"})
+    assert await migrate(stores.database_url, answering(1)) == []
+    assert await answer_in(stores) == 2
+
+
+def test_another_package_named_sql_does_not_hide_the_migrations(tmp_path):
+    (tmp_path / "sql").mkdir()
+    (tmp_path / "sql" / "__init__.py").touch()
+    program = "from service.stores.migrations import migrations; print(*migrations())"
+    found = subprocess.check_output([sys.executable, "-c", program], cwd=tmp_path, text=True)
+    assert found.split()[:2] == ["0001_tables.sql", "0002_standings.sql"]
 
 
 async def test_data_stored_at_the_first_schema_opens_whole(stores, open_site):
