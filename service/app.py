@@ -4,10 +4,11 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
 from litestar import Litestar, Router
+from litestar.datastructures import State
 
 from service.backend import Backend
 from service.dailies.routes import dailies_router
-from service.http.cors import cors_for, skip_cors_without_origin
+from service.http.cors import cors_for
 from service.http.errors import problem_response
 from service.http.gateway import Gateway
 from service.http.pages import table_router
@@ -36,26 +37,26 @@ def app_for(backend: Backend) -> Gateway:
     app = Litestar(
         [*api, reference_router(api), table_router()],
         lifespan=[lifespan],
+        state=State({"auth": backend.auth, "clock": backend.clock}),
         exception_handlers={Exception: problem_response},
         cors_config=cors_for(backend.settings.cors_origins),
         # service.http.reference writes the document, and service.runtime.logs sets up logging.
         openapi_config=None,
         logging_config=None,
     )
-    skip_cors_without_origin(app)
-    return Gateway(app)
+    return Gateway(app, backend.settings.cors_origins)
 
 
 def _api(backend: Backend) -> list[Router]:
-    settings, clock, dailies, door = backend.settings, backend.clock, backend.dailies, backend.door
+    settings, clock, dailies = backend.settings, backend.clock, backend.dailies
     return [
         dailies_router(dailies, settings, clock),
-        wins_router(backend.wins, dailies, door, settings, clock),
-        leaderboards_router(backend.pages, backend.stats, dailies, door, settings, clock),
-        players_router(backend.players, door),
-        account_router(backend.accounts, backend.database, door),
-        history_router(backend.history, door),
-        play_router(backend.deals, backend.hints, door, settings),
+        wins_router(backend.wins, dailies, settings),
+        leaderboards_router(backend.pages, backend.stats, dailies, settings, clock),
+        players_router(backend.players),
+        account_router(backend.accounts, backend.database),
+        history_router(backend.history),
+        play_router(backend.deals, backend.hints, settings),
         operations_router(
             backend.upkeep, backend.redis, dailies, backend.deals, backend.sync, settings
         ),

@@ -5,7 +5,7 @@ from contextlib import asynccontextmanager
 
 from service.dailies.dailies import Dailies
 from service.deals.pool import Deals
-from service.http.rate_limits import RateLimits
+from service.http.rate_limits import RateLimiter
 from service.leaderboards.index import BoardIndex
 from service.leaderboards.pages import Pages
 from service.leaderboards.ranks import Ranks
@@ -18,7 +18,7 @@ from service.me.history import History
 from service.moderation.moderation import Moderation
 from service.operations.upkeep import Upkeep
 from service.play.hints import Hints
-from service.players.auth import Door
+from service.players.auth import Auth
 from service.players.players import Players
 from service.runtime.clock import Clock, system_clock
 from service.settings import Settings
@@ -39,8 +39,8 @@ class Backend:
         self.deals = Deals(database)
         self.dailies = Dailies(database, settings, clock)
         self.players = Players(database, clock)
-        limits = RateLimits(self.redis, enabled=settings.rate_limits == "on")
-        self.door = Door(self.players, limits, settings)
+        limiter = RateLimiter(self.redis, enabled=settings.rate_limits == "on")
+        self.auth = Auth(self.players, limiter, settings)
 
         self.index = index = BoardIndex(self.redis)
         standings = Standings(database)

@@ -11,7 +11,7 @@ from redis.asyncio import Redis
 
 from cli.runtime.api import serve_api
 from service.http.gateway import Gateway
-from service.http.requests import Call
+from service.http.requests import Request
 from service.http.responses import JSON
 from service.settings import Settings, load_settings
 from service.stores.database import Database
@@ -44,7 +44,7 @@ def bare_app(settings: Settings) -> Gateway:
         return ASGIResponse(body=msgspec.json.encode(top), media_type=JSON)
 
     @post("/wins")
-    async def insert_body(request: Call) -> ASGIResponse:
+    async def insert_body(request: Request) -> ASGIResponse:
         await database.execute("INSERT INTO bare (b) VALUES ($1)", await request.body())
         return ASGIResponse(body=b"{}", media_type=JSON, status_code=201)
 

@@ -77,6 +77,15 @@ class Deals:
             raise Unavailable(f"The workers have not solved a {game.name} deal for New Game yet.")
         return row["seed"], row["par"]
 
+    async def new_game_par(self, game: Game, seed: str) -> int | None:
+        """Never a daily's, which would tell a guessed seed from a wrong one."""
+        par: int | None = await self._database.fetchval(
+            "SELECT par FROM deals WHERE game = $1 AND seed = $2 AND purpose = 'new_game'",
+            game.name,
+            seed,
+        )
+        return par
+
     async def new_game_stock(self) -> dict[str, NewGameStock]:
         rows = await self._database.fetch(
             """SELECT game, count(*), count(*) FILTER (WHERE times_dealt = 0)
@@ -98,4 +107,4 @@ class Deals:
         rows = await self._database.fetch(
             "SELECT game, verdict, searches, seconds FROM solver_work"
         )
-        return [SolverWork(*row) for row in rows]
+        return [SolverWork(**row) for row in rows]

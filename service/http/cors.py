@@ -1,29 +1,30 @@
 """Which pages may call the API from a browser."""
 
 from collections.abc import Sequence
-from typing import Any
 
-from litestar import Litestar
 from litestar.config.cors import CORSConfig
-from litestar.types import Receive, Send
 
 PREFLIGHT_KEPT_SECONDS = 7200
+EXPOSED_HEADERS = ["ETag", "Retry-After", "X-Request-Id"]
 
 
 def cors_for(origins: Sequence[str]) -> CORSConfig:
     return CORSConfig(
         allow_origins=list(origins),
-        allow_methods=["GET", "HEAD", "POST", "PATCH", "DELETE"],
-        expose_headers=["ETag", "Retry-After", "X-Request-Id"],
+        allow_methods=["GET", "HEAD", "POST", "PUT", "PATCH", "DELETE"],
+        expose_headers=EXPOSED_HEADERS,
         max_age=PREFLIGHT_KEPT_SECONDS,
     )
 
 
-def skip_cors_without_origin(app: Litestar) -> None:
-    """The middleware would decode every header, only to find that it has nothing to do."""
-    cors: Any = app.asgi_handler
+def headers_for_everyone(origins: Sequence[str]) -> list[tuple[bytes, bytes]]:
+    """What to send even to a request that names no origin.
 
-    async def handle(scope: Any, receive: Receive, send: Send) -> None:
-        await (cors if b"origin" in dict(scope["headers"]) else cors.app)(scope, receive, send)
-
-    app.asgi_handler = handle
+    A CDN may keep that answer and then hand it to a browser, since many ignore `Vary`.
+    """
+    if "*" not in origins:
+        return []
+    return [
+        (b"access-control-allow-origin", b"*"),
+        (b"access-control-expose-headers", ", ".join(EXPOSED_HEADERS).encode()),
+    ]

@@ -11,7 +11,7 @@ from msgspec import UNSET, Meta, Struct, UnsetType
 
 from engine import PlayError, Reason
 from service.http.gateway import log_fields
-from service.http.requests import Call
+from service.http.requests import Request
 from service.problems import Problem
 
 PROBLEM_JSON = "application/problem+json"
@@ -33,7 +33,7 @@ class ProblemDetails(Struct):
     reason: Reason | UnsetType = UNSET
 
 
-def problem_response(request: Call, error: Exception) -> Response[bytes]:
+def problem_response(request: Request, error: Exception) -> Response[bytes]:
     problem = _as_problem(error)
     fields = log_fields(request.scope)
     fields.update(code=problem.code, detail=problem.detail)

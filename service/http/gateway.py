@@ -1,5 +1,6 @@
 """The outermost layer: a request id, common headers, one log line and the request metrics."""
 
+from collections.abc import Sequence
 from functools import cache
 from random import getrandbits
 from time import perf_counter
@@ -9,10 +10,11 @@ import structlog
 from litestar.types import ASGIApp, Message, Receive, Scope, Send
 from prometheus_client import Counter, Histogram
 
+from service.http.cors import headers_for_everyone
 from service.runtime.metrics import REQUEST_SECONDS, REQUESTS
 
 _LOG_FIELDS = "winnable.log"
-_METHODS = {"GET", "HEAD", "POST", "PATCH", "DELETE", "OPTIONS"}
+_METHODS = {"GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS"}
 # Polled all day: logged only when they fail for a reason other than a wait.
 _PROBES = {"/healthz", "/readyz", "/metrics"}
 
@@ -26,8 +28,9 @@ def log_fields(scope: Scope) -> dict[str, object]:
 
 
 class Gateway:
-    def __init__(self, app: ASGIApp) -> None:
+    def __init__(self, app: ASGIApp, cors_origins: Sequence[str] = ()) -> None:
         self.app = app
+        self._cors_headers = headers_for_everyone(cors_origins)
 
     async def __call__(self, scope: Any, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
@@ -46,8 +49,11 @@ class Gateway:
             if message["type"] == "http.response.start":
                 status = message["status"]
                 headers = message["headers"] = list(message["headers"])
-                if not any(name == b"cache-control" for name, _ in headers):
+                sent = dict(headers)
+                if b"cache-control" not in sent:
                     headers.append((b"cache-control", b"no-store"))
+                if b"access-control-allow-origin" not in sent:
+                    headers += self._cors_headers
                 headers.append((b"x-request-id", request_id.encode()))
                 headers.append((b"x-content-type-options", b"nosniff"))
             await send(message)

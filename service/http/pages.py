@@ -6,7 +6,7 @@ from pathlib import Path
 from litestar import Router, get
 from litestar.response.base import ASGIResponse
 
-from service.http.requests import Call
+from service.http.requests import Request
 from service.http.responses import Cacheable
 from service.problems import Problem
 
@@ -20,7 +20,7 @@ PAGE_POLICY = {
 }
 
 
-def page(body: bytes, name: str) -> Cacheable:
+def page(body: bytes, name: str) -> Cacheable[bytes]:
     return Cacheable(body, guess_type(name)[0] or "application/octet-stream", PAGE_POLICY)
 
 
@@ -33,7 +33,7 @@ def table_router() -> Router:
     }
 
     @get(["/", "/static/{name:path}"])
-    async def get_file(request: Call) -> ASGIResponse:
+    async def get_file(request: Request) -> ASGIResponse:
         name = request.path_params.get("name", "/index.html")
         if name not in files:
             raise Problem("not_found", "The table has no such file.")

@@ -2,7 +2,6 @@
 
 import math
 import time
-from enum import Enum
 from uuid import UUID
 
 from limits import RateLimitItemPerMinute
@@ -14,24 +13,19 @@ from service.runtime.metrics import UNCHECKED_LIMITS
 from service.stores.redis_link import RedisAway, RedisLink
 
 
-class Allowance(Enum):
-    """Requests a minute for a player, and for an address, which may be a whole school."""
+class RateLimit:
+    """Requests a minute for a player, and for an address, which may be a whole school.
 
-    REGISTRATIONS = ("registrations", 300, 300)
-    WINS = ("wins", 120, 120)
-    HINTS = ("hints", 120, 1200)
-    POSITIONS = ("positions", 600, 6000)
-    DEALS = ("new games", 60, 600)
-    CALENDAR = ("lists of dailies won", 120, 120)
-    ACCOUNT = ("account requests", 30, 30)
+    Routes whose limits have the same `words` share one count.
+    """
 
-    def __init__(self, words: str, for_player: int, for_address: int) -> None:
+    def __init__(self, words: str, for_player: int, for_address: int | None = None) -> None:
         self.words = words
         self.for_player = RateLimitItemPerMinute(for_player)
-        self.for_address = RateLimitItemPerMinute(for_address)
+        self.for_address = RateLimitItemPerMinute(for_address or for_player)
 
 
-class RateLimits:
+class RateLimiter:
     def __init__(self, redis: RedisLink, enabled: bool) -> None:
         self.enabled = enabled
         self._redis = redis
@@ -43,12 +37,12 @@ class RateLimits:
         )
         self._limiter = FixedWindowRateLimiter(storage)
 
-    async def spend(self, allowance: Allowance, who: UUID | str) -> None:
+    async def spend(self, rate_limit: RateLimit, who: UUID | str) -> None:
         """`who` is a player's id, or else an address."""
         if not self.enabled:
             return
-        limit = allowance.for_player if isinstance(who, UUID) else allowance.for_address
-        key = allowance.name, str(who)
+        limit = rate_limit.for_player if isinstance(who, UUID) else rate_limit.for_address
+        key = rate_limit.words, str(who)
         try:
             if await self._redis.ask(lambda: self._limiter.hit(limit, *key)):
                 return
@@ -58,6 +52,6 @@ class RateLimits:
             return
         raise Problem(
             "rate_limited",
-            f"The limit is {limit.amount} {allowance.words} a minute.",
+            f"The limit is {limit.amount} {rate_limit.words} a minute.",
             retry_after=max(1, math.ceil(window.reset_time - time.time())),
         )

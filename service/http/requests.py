@@ -3,11 +3,13 @@
 import asyncio
 import re
 from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
 from ipaddress import IPv4Network, IPv6Address, IPv6Network, ip_address, ip_network
-from typing import Any, TypeVar
+from typing import Any, Generic, TypeVar, cast
 
+import litestar
 import msgspec
-from litestar import Request
 
 from service.problems import Problem
 
@@ -16,19 +18,30 @@ BODY_SECONDS = 10
 # One subscriber usually holds a whole IPv6 network of this size.
 IPV6_SUBSCRIBER_BITS = 64
 
-Call = Request[Any, Any, Any]
+Request = litestar.Request[Any, Any, Any]
 Network = IPv4Network | IPv6Network
 Shape = TypeVar("Shape")
 
 
-def header(request: Call, name: bytes) -> str | None:
+@dataclass(frozen=True)
+class RawBody(Generic[Shape]):
+    """A body that has arrived, for a route that has checks to make before it parses it."""
+
+    content: bytearray
+    shape: type[Shape]
+
+    def parse(self) -> Shape:
+        return decode_body(self.content, self.shape)
+
+
+def header(request: Request, name: bytes) -> str | None:
     for key, value in request.scope["headers"]:
         if key == name:
             return value.decode("latin-1")
     return None
 
 
-async def read_body(request: Call, shape: type[Shape]) -> Shape:
+async def read_body(request: Request, shape: type[Shape]) -> Shape:
     return decode_body(await receive_body(request), shape)
 
 
@@ -44,18 +57,34 @@ def decode_body(body: bytearray, shape: type[Shape]) -> Shape:
         raise _invalid(str(error)) from None
 
 
-def read_query(request: Call, shape: type[Shape], lists: Sequence[str] = ()) -> Shape:
-    if not request.scope["query_string"]:
-        return shape()
-    given = request.query_params
-    values = {name: given.getall(name) if name in lists else given[name] for name in set(given)}
+def read_query(request: Request, shape: type[Shape]) -> Shape:
+    values = {}
+    if request.scope["query_string"]:
+        given, lists = request.query_params, _list_fields(cast(type, shape))
+        values = {name: given.getall(name) if name in lists else given[name] for name in set(given)}
     try:
         return msgspec.convert(values, shape, strict=False)
     except msgspec.ValidationError as error:
-        raise _invalid(str(error).replace("`$.", "`")) from None
+        raise _invalid(str(error).replace("`$.", "`"), root="") from None
 
 
-def sender_address(request: Call, trusted_proxies: Sequence[Network]) -> str:
+@cache
+def _list_fields(shape: type) -> set[str]:
+    """The parameters that may be repeated."""
+    struct = msgspec.inspect.type_info(shape)
+    assert isinstance(struct, msgspec.inspect.StructType)
+    kinds = {
+        field.encode_name: field.type.type
+        if isinstance(field.type, msgspec.inspect.Metadata)
+        else field.type
+        for field in struct.fields
+    }
+    return {
+        name for name, kind in kinds.items() if isinstance(kind, msgspec.inspect.CollectionType)
+    }
+
+
+def sender_address(request: Request, trusted_proxies: Sequence[Network]) -> str:
     """The nearest address that is not one of the operator's own proxies."""
     forwarded = ",".join(request.headers.getall("x-forwarded-for", [])).split(",")
     sender = "unknown"
@@ -78,7 +107,7 @@ def _without_port(hop: str) -> str:
     return (match[1] or match[2]) if match else hop
 
 
-async def receive_body(request: Call) -> bytearray:
+async def receive_body(request: Request) -> bytearray:
     body = bytearray()
     _check_size(int(header(request, b"content-length") or 0))
     try:
@@ -100,10 +129,10 @@ def _check_size(size: int) -> None:
         raise Problem("too_large", "The body is over 1 MiB.")
 
 
-def _invalid(message: str) -> Problem:
+def _invalid(message: str, root: str = "$") -> Problem:
     cause, at, place = message.rpartition(" - at `")
-    cause, path = (cause, place.rstrip("`")) if at else (message, "$")
+    cause, path = (cause, place.rstrip("`")) if at else (message, root)
     if missing := re.fullmatch(r"Object missing required field `(\w+)`", cause):
-        path += f".{missing[1]}"
+        path = f"{path}.{missing[1]}".lstrip(".")
     # msgspec quotes a wrong value whole, however long.
     return Problem("invalid_request", f"{cause[:200]} - at `{path}`", path=path)

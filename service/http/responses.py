@@ -1,27 +1,54 @@
-"""Answers that are already encoded, and the headers that let a cache keep them."""
+"""Answers that are more than a shape. Each names its shape, for the API reference."""
 
 from hashlib import blake2b
+from typing import Generic, TypeVar
 
 import msgspec
 from litestar.response.base import ASGIResponse
+from litestar.response.streaming import ASGIStreamingResponse
 
-from service.http.requests import Call, header
+from service.http.requests import Request, header
 
 JSON = "application/json"
 
+Shape = TypeVar("Shape")
 
-class Cacheable:
+
+def encoded(content: object) -> bytes:
+    return content if isinstance(content, bytes) else msgspec.json.encode(content)
+
+
+class Json(ASGIResponse, Generic[Shape]):
+    """For a status that varies, or content that is encoded already."""
+
+    def __init__(self, content: Shape | bytes, status: int = 200) -> None:
+        super().__init__(body=encoded(content), media_type=JSON, status_code=status)
+
+
+class Text(ASGIResponse):
+    """Plain text."""
+
+
+class Streamed(ASGIStreamingResponse, Generic[Shape]):
+    """For content that is too large to hold at once."""
+
+
+class Cached(ASGIResponse, Generic[Shape]):
+    """An answer that a cache may keep, or 304. `Cacheable` makes it."""
+
+
+class Cacheable(Generic[Shape]):
     def __init__(
-        self, content: object, media_type: str = JSON, headers: dict[str, str] | None = None
+        self, content: Shape | bytes, media_type: str = JSON, headers: dict[str, str] | None = None
     ) -> None:
-        self.body = content if isinstance(content, bytes) else msgspec.json.encode(content)
+        self.body = encoded(content)
         self.media_type = media_type
         self.headers = headers or {}
         self.etag = f'"{blake2b(self.body, digest_size=12).hexdigest()}"'
-        # Sending a response leaves it unchanged, so the latest of each kind serves again.
-        self._latest: dict[bool, tuple[int, ASGIResponse]] = {}
+        # Sending a response leaves it unchanged, so the latest 200 and 304 can be sent again.
+        self._latest: dict[bool, tuple[int, Cached[Shape]]] = {}
 
-    def answer(self, request: Call, seconds: int) -> ASGIResponse:
+    def answer(self, request: Request, seconds: int) -> Cached[Shape]:
         held = header(request, b"if-none-match")
         unchanged = held is not None and (held == "*" or self.etag in held)
         latest = self._latest.get(unchanged)
@@ -29,17 +56,13 @@ class Cacheable:
             latest = self._latest[unchanged] = seconds, self._response(unchanged, seconds)
         return latest[1]
 
-    def _response(self, unchanged: bool, seconds: int) -> ASGIResponse:
+    def _response(self, unchanged: bool, seconds: int) -> Cached[Shape]:
         headers = self.headers | {
             "etag": self.etag,
             "cache-control": f"public, max-age={seconds}, must-revalidate",
-            # CORS headers are only sent to a request that names its origin.
+            # With a list of origins, the CORS headers depend on who asks.
             "vary": "Origin",
         }
         if unchanged:
-            return ASGIResponse(status_code=304, headers=headers)
-        return ASGIResponse(body=self.body, media_type=self.media_type, headers=headers)
-
-
-def json_response(content: object, status: int = 200) -> ASGIResponse:
-    return ASGIResponse(body=msgspec.json.encode(content), media_type=JSON, status_code=status)
+            return Cached(status_code=304, headers=headers)
+        return Cached(body=self.body, media_type=self.media_type, headers=headers)

@@ -1,6 +1,7 @@
-from litestar import Router, get
-from litestar.params import FromPath
-from litestar.response.base import ASGIResponse
+from typing import Annotated
+
+from litestar import Router
+from msgspec import Meta
 from msgspec.structs import replace
 
 from engine import Game
@@ -8,22 +9,31 @@ from service.dailies.dailies import Dailies
 from service.dailies.periods import Period, parse_period
 from service.dailies.routes import DAILY_ERRORS, named_daily
 from service.deals.offered import offered_game
-from service.http.documented import documented
 from service.http.ids import NOTHING, parse_id
-from service.http.requests import Call, read_query
-from service.http.responses import JSON, json_response
+from service.http.paths import DayOrToday, GameName
+from service.http.requests import Request
+from service.http.responses import Json
+from service.http.routing import get
 from service.leaderboards.board import Window
 from service.leaderboards.pages import Cursor, PageAsked, Pages
 from service.leaderboards.shapes import MOST_PLAYERS, BoardQuery, DailyStats, Leaderboard
 from service.leaderboards.stats import Stats
-from service.players.auth import Door
+from service.players.auth import FindPlayer
 from service.problems import invalid
 from service.runtime.clock import Clock
 from service.settings import Settings
 
+PeriodName = Annotated[
+    str,
+    Meta(
+        description="`today`, a date, an ISO week (`2026-W52`), a month (`2026-12`) or `all-time`.",
+        examples=["2026-W52"],
+    ),
+]
+
 
 def leaderboards_router(
-    pages: Pages, stats: Stats, dailies: Dailies, door: Door, settings: Settings, clock: Clock
+    pages: Pages, stats: Stats, dailies: Dailies, settings: Settings, clock: Clock
 ) -> Router:
     async def is_final(game: Game, period: Period) -> bool:
         """Refuses a period that has not begun, and a day that has no daily."""
@@ -37,7 +47,9 @@ def leaderboards_router(
         ranked_until = await dailies.ranked_until(game, period)
         return ranked_until is None or ranked_until <= clock()
 
-    async def windows(request: Call, query: BoardQuery) -> tuple[Window, Window | None]:
+    async def windows(
+        request: Request, query: BoardQuery, me: FindPlayer
+    ) -> tuple[Window, Window | None]:
         cursor = query.place(Cursor)
         page = (
             Window(cursor.side, query.limit, cursor.place) if cursor else Window("top", query.limit)
@@ -52,36 +64,24 @@ def leaderboards_router(
             return Window("only", MOST_PLAYERS, players=players), part
         if query.around is None or cursor:
             return page, None
-        centre = (await door.player(request)).id if query.around == "me" else parse_id(query.around)
+        centre = (await me()).id if query.around == "me" else parse_id(query.around)
         return Window("around", query.limit, players=(centre,)), None
 
-    @get(
-        "/leaderboards/{game:str}/{period:str}",
-        opt=documented(
-            "A page of a leaderboard",
-            Leaderboard,
-            query=BoardQuery,
-            token="optional",
-            errors=f"{DAILY_ERRORS} not_ranked",
-        ),
-    )
+    @get("/leaderboards/{game:str}/{period:str}", errors=[*DAILY_ERRORS, "not_ranked"])
     async def get_leaderboard(
-        request: Call, game: FromPath[str], period: FromPath[str]
-    ) -> ASGIResponse:
+        request: Request, game: GameName, period: PeriodName, query: BoardQuery, me: FindPlayer
+    ) -> Json[Leaderboard]:
+        """A page of a leaderboard"""
         offered = offered_game(settings, game)
         span = parse_period(period, dailies.today())
-        window, part = await windows(request, read_query(request, BoardQuery, lists=["player"]))
+        window, part = await windows(request, query, me)
         asked = PageAsked(game, span, await is_final(offered, span), window, part)
-        return ASGIResponse(body=await pages.encoded(asked), media_type=JSON)
+        return Json(await pages.encoded(asked))
 
-    @get(
-        "/dailies/{game:str}/{day:str}/stats",
-        opt=documented("A daily's winners, histogram and medians", DailyStats, errors=DAILY_ERRORS),
-    )
-    async def get_daily_stats(
-        request: Call, game: FromPath[str], day: FromPath[str]
-    ) -> ASGIResponse:
+    @get("/dailies/{game:str}/{day:str}/stats", errors=DAILY_ERRORS)
+    async def get_daily_stats(game: GameName, day: DayOrToday) -> DailyStats:
+        """A daily's winners, histogram and medians"""
         daily = await named_daily(dailies, settings, game, day)
-        return json_response(await stats.of(daily.game, daily.day))
+        return await stats.of(daily.game, daily.day)
 
     return Router("/v1", route_handlers=[get_leaderboard, get_daily_stats], tags=["Leaderboards"])

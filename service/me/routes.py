@@ -1,124 +1,73 @@
-from litestar import Router, delete, get, patch, post
-from litestar.response import Stream
-from litestar.response.base import ASGIResponse
+from litestar import Router
 
-from service.http.documented import documented
 from service.http.paging import Page, Paging
-from service.http.rate_limits import Allowance
-from service.http.requests import Call, read_body, read_query
-from service.http.responses import JSON, json_response
+from service.http.rate_limits import RateLimit
+from service.http.requests import Request
+from service.http.responses import JSON, Streamed
+from service.http.routing import delete, get, patch, post
 from service.me.accounts import Accounts
 from service.me.export import export
 from service.me.history import History
 from service.me.shapes import DailiesQuery, DailyWon, Export, GameStats, Link, Rename, WinsQuery
-from service.players.auth import Door
+from service.players.auth import SignedIn, auth_of
 from service.players.shapes import NewToken, Player
 from service.stores.database import Database
 from service.wins.shapes import Win
 
+ACCOUNT_REQUESTS = RateLimit("account requests", 30)
+LISTS_OF_DAILIES = RateLimit("lists of dailies won", 120)
 
-def account_router(accounts: Accounts, database: Database, door: Door) -> Router:
-    @get("/", opt=documented("The player", Player, token="required"))
-    async def get_me(request: Call) -> ASGIResponse:
-        return json_response(await door.player(request))
 
-    @patch(
-        "/",
-        opt=documented(
-            "Rename", Player, body=Rename, token="required", errors="banned rate_limited"
-        ),
-    )
-    async def rename(request: Call) -> ASGIResponse:
-        player = await door.player(request, Allowance.ACCOUNT)
-        wish = await read_body(request, Rename)
-        return json_response(await accounts.rename(player.id, wish.name))
+def account_router(accounts: Accounts, database: Database) -> Router:
+    @get("/")
+    async def get_me(player: SignedIn) -> Player:
+        """The player"""
+        return player
 
-    @delete("/", opt=documented("Erase the player", None, statuses=(204,), token="required"))
-    async def delete_me(request: Call) -> None:
-        player = await door.player(request)
-        await accounts.delete(player.id, await door.jwt_issued_at(request))
+    @patch("/", limit=ACCOUNT_REQUESTS, errors=["banned"])
+    async def rename(player: SignedIn, body: Rename) -> Player:
+        """Rename"""
+        return await accounts.rename(player.id, body.name)
 
-    @post(
-        "/tokens",
-        opt=documented(
-            "Another token, for a second device",
-            NewToken,
-            statuses=(201,),
-            token="required",
-            errors="banned rate_limited",
-        ),
-    )
-    async def add_token(request: Call) -> ASGIResponse:
-        player = await door.player(request, Allowance.ACCOUNT)
-        return json_response(NewToken(await accounts.add_token(player.id)), 201)
+    @delete("/", status=204)
+    async def delete_me(request: Request, player: SignedIn) -> None:
+        """Erase the player"""
+        await accounts.delete(player.id, await auth_of(request).jwt_issued_at(request))
 
-    @post(
-        "/link",
-        opt=documented(
-            "Merge a guest into the signed-in player. It is safe to retry",
-            Player,
-            body=Link,
-            token="required",
-            errors="cannot_link rate_limited",
-        ),
-    )
-    async def link_guest(request: Call) -> ASGIResponse:
-        player = await door.player(request, Allowance.ACCOUNT)
-        link = await read_body(request, Link)
-        return json_response(await accounts.link(player, link.guest_token))
+    @post("/tokens", status=201, limit=ACCOUNT_REQUESTS, errors=["banned"])
+    async def add_token(player: SignedIn) -> NewToken:
+        """Another token, for a second device"""
+        return NewToken(await accounts.add_token(player.id))
 
-    @get(
-        "/export",
-        opt=documented(
-            "All that is stored about the player", Export, token="required", errors="rate_limited"
-        ),
-    )
-    async def export_me(request: Call) -> Stream:
-        player = await door.player(request, Allowance.ACCOUNT)
-        return Stream(await export(database, player), media_type=JSON)
+    @post("/link", limit=ACCOUNT_REQUESTS, errors=["cannot_link"])
+    async def link_guest(player: SignedIn, body: Link) -> Player:
+        """Merge a guest into the signed-in player. It is safe to retry"""
+        return await accounts.link(player, body.guest_token)
+
+    @get("/export", limit=ACCOUNT_REQUESTS)
+    async def export_me(player: SignedIn) -> Streamed[Export]:
+        """All that is stored about the player"""
+        return Streamed(iterator=await export(database, player), media_type=JSON)
 
     handlers = [get_me, rename, delete_me, add_token, link_guest, export_me]
     return Router("/v1/me", route_handlers=handlers, tags=["Players"])
 
 
-def history_router(history: History, door: Door) -> Router:
-    @get(
-        "/dailies",
-        opt=documented(
-            "Each daily won, newest first",
-            Page[DailyWon],
-            query=DailiesQuery,
-            token="required",
-            errors="unknown_game rate_limited",
-        ),
-    )
-    async def list_my_dailies(request: Call) -> ASGIResponse:
-        player = await door.player(request, Allowance.CALENDAR)
-        return json_response(await history.dailies(player.id, read_query(request, DailiesQuery)))
+def history_router(history: History) -> Router:
+    @get("/dailies", limit=LISTS_OF_DAILIES, errors=["unknown_game"])
+    async def list_my_dailies(player: SignedIn, query: DailiesQuery) -> Page[DailyWon]:
+        """Each daily won, newest first"""
+        return await history.dailies(player.id, query)
 
-    @get(
-        "/stats",
-        opt=documented(
-            "Bests and streaks, by game", Page[GameStats], query=Paging, token="required"
-        ),
-    )
-    async def list_my_stats(request: Call) -> ASGIResponse:
-        player = await door.player(request)
-        return json_response(read_query(request, Paging).cut(await history.stats(player.id)))
+    @get("/stats")
+    async def list_my_stats(player: SignedIn, query: Paging) -> Page[GameStats]:
+        """Bests and streaks, by game"""
+        return query.cut(await history.stats(player.id))
 
-    @get(
-        "/wins",
-        opt=documented(
-            "Every win, newest first",
-            Page[Win],
-            query=WinsQuery,
-            token="required",
-            errors="unknown_game",
-        ),
-    )
-    async def list_my_wins(request: Call) -> ASGIResponse:
-        player = await door.player(request)
-        return json_response(await history.wins(player.id, read_query(request, WinsQuery)))
+    @get("/wins", errors=["unknown_game"])
+    async def list_my_wins(player: SignedIn, query: WinsQuery) -> Page[Win]:
+        """Every win, newest first"""
+        return await history.wins(player.id, query)
 
     handlers = [list_my_dailies, list_my_stats, list_my_wins]
     return Router("/v1/me", route_handlers=handlers, tags=["Players"])

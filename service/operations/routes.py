@@ -1,16 +1,15 @@
 import hmac
 from ipaddress import ip_address
 
-from litestar import Router, get
-from litestar.response.base import ASGIResponse
+from litestar import Router
 from msgspec.structs import asdict
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
 
 from service.dailies.dailies import Dailies
 from service.deals.pool import Deals
-from service.http.documented import documented
-from service.http.requests import Call
-from service.http.responses import json_response
+from service.http.requests import Request
+from service.http.responses import Text
+from service.http.routing import get
 from service.leaderboards.sync import Sync
 from service.operations.scrape import scrape
 from service.operations.shapes import Health, Readiness
@@ -31,28 +30,31 @@ def operations_router(
         days = dailies.days_in_hand()
         return Readiness(all(days.values()), upkeep.postgres_up, redis.up, days)
 
-    @get("/healthz", opt=documented("The process lives", Health))
-    async def get_health() -> ASGIResponse:
-        return json_response(Health(alive=True))
+    @get("/healthz")
+    async def get_health() -> Health:
+        """The process lives"""
+        return Health(alive=True)
 
-    @get("/readyz", opt=documented("Today's dailies can be served", Readiness))
-    async def get_readiness() -> ASGIResponse:
+    @get("/readyz")
+    async def get_readiness() -> Readiness:
+        """Today's dailies can be served"""
         state = readiness()
         if not state.ready:
             games = ", ".join(game for game, days in state.days_in_hand.items() if not days)
             raise Unavailable(f"No worker has solved today's daily of {games}.", **asdict(state))
-        return json_response(state)
+        return state
 
-    @get("/metrics", opt=documented("Prometheus metrics", str, errors="unauthorized"))
-    async def get_metrics(request: Call) -> ASGIResponse:
+    @get("/metrics", errors=["unauthorized"])
+    async def get_metrics(request: Request) -> Text:
+        """Prometheus metrics"""
         _check_may_scrape(request, settings.metrics_token)
         text = await scrape(readiness(), deals, sync)
-        return ASGIResponse(body=text, headers={"content-type": CONTENT_TYPE_PLAIN_0_0_4})
+        return Text(body=text, headers={"content-type": CONTENT_TYPE_PLAIN_0_0_4})
 
     return Router("/", route_handlers=[get_health, get_readiness, get_metrics], tags=["Operations"])
 
 
-def _check_may_scrape(request: Call, token: str | None) -> None:
+def _check_may_scrape(request: Request, token: str | None) -> None:
     if token:
         if not hmac.compare_digest((bearer_token(request) or "").encode(), token.encode()):
             raise Problem("unauthorized", "Send WINNABLE_METRICS_TOKEN as the bearer token.")
@@ -60,7 +62,7 @@ def _check_may_scrape(request: Call, token: str | None) -> None:
         raise Problem("unauthorized", "Without WINNABLE_METRICS_TOKEN, only this machine may ask.")
 
 
-def _is_loopback(request: Call) -> bool:
+def _is_loopback(request: Request) -> bool:
     if request.client is None:
         return False
     address = ip_address(request.client.host)

@@ -1,79 +1,75 @@
 import secrets
+from typing import Annotated
 
-from litestar import Router, get, post
-from litestar.params import FromPath
-from litestar.response.base import ASGIResponse
+from litestar import Router
+from msgspec import Meta
 
 from engine import RULES_VERSION, Play, Table, deal, layout_of, replay, start_of
 from engine.hints import Hint
+from engine.shuffle import SEED_PATTERN
 from service.deals.offered import offered_game
 from service.deals.pool import Deals
-from service.http.documented import documented
-from service.http.rate_limits import Allowance
-from service.http.requests import Call, read_body
-from service.http.responses import Cacheable, json_response
+from service.http.paths import GameName
+from service.http.rate_limits import RateLimit
+from service.http.requests import Request
+from service.http.responses import Cacheable, Cached
+from service.http.routing import get, post
 from service.play.hints import Hints
 from service.play.shapes import NewDeal, NewGame, Position, SeededDeal
-from service.players.auth import Door
+from service.players.auth import Anyone
+from service.problems import Unavailable
 from service.settings import Settings
 
-PLAY_ERRORS = "unknown_game illegal_move bad_layout rate_limited"
+NEW_GAMES = RateLimit("new games", 60, for_address=600)
+POSITIONS = RateLimit("positions", 600, for_address=6000)
+HINTS = RateLimit("hints", 120, for_address=1200)
+
+PLAY_ERRORS = ["unknown_game", "illegal_move", "bad_layout"]
 # Short enough to share, and never the length of a daily's seed.
 FREE_SEED_BYTES = 8
 DEAL_KEPT_SECONDS = 30 * 24 * 3600
 
+Seed = Annotated[str, Meta(description=f"Matches `{SEED_PATTERN}`.", examples=["example"])]
 
-def play_router(deals: Deals, hints: Hints, door: Door, settings: Settings) -> Router:
-    async def table_after(request: Call, allowance: Allowance) -> Table:
-        await door.anyone(request, allowance)
-        play = await read_body(request, Play)
-        offered_game(settings, play.game.strip().lower())
+
+def play_router(deals: Deals, hints: Hints, settings: Settings) -> Router:
+    def table_after(play: Play) -> Table:
+        offered_game(settings, play.game)
         return replay(start_of(play), play.moves)
 
-    @post(
-        "/deals",
-        opt=documented("New Game", NewDeal, body=NewGame, errors="unknown_game rate_limited"),
-    )
-    async def new_game(request: Call) -> ASGIResponse:
-        await door.anyone(request, Allowance.DEALS)
-        wish = await read_body(request, NewGame)
-        game = offered_game(settings, wish.game)
-        winnable = game.winnable_by_default if wish.winnable is None else wish.winnable
+    @post("/deals", limit=NEW_GAMES, errors=["unknown_game"])
+    async def new_game(_sender: Anyone, body: NewGame) -> NewDeal:
+        """New Game"""
+        game = offered_game(settings, body.game)
+        winnable = game.winnable_by_default if body.winnable is None else body.winnable
         seed, par = (
             await deals.take_for_new_game(game)
             if winnable
             else (secrets.token_hex(FREE_SEED_BYTES), None)
         )
-        return json_response(
-            NewDeal(game.name, RULES_VERSION, seed, layout_of(deal(game, seed)), par)
-        )
+        return NewDeal(game.name, RULES_VERSION, seed, layout_of(deal(game, seed)), par)
 
-    @get(
-        "/deals/{game:str}/{seed:str}",
-        opt=documented(
-            "The layout that a seed deals", SeededDeal, errors="unknown_game", cacheable=True
-        ),
-    )
-    async def get_deal(request: Call, game: FromPath[str], seed: FromPath[str]) -> ASGIResponse:
-        layout = layout_of(deal(offered_game(settings, game), seed))
-        return Cacheable(SeededDeal(game, RULES_VERSION, seed, layout)).answer(
-            request, DEAL_KEPT_SECONDS
-        )
+    @get("/deals/{game:str}/{seed:str}", errors=["unknown_game"])
+    async def get_deal(request: Request, game: GameName, seed: Seed) -> Cached[SeededDeal]:
+        """The layout that a seed deals, and its par if New Game has solved it"""
+        offered = offered_game(settings, game)
+        layout = layout_of(deal(offered, seed))
+        try:
+            par, seconds = await deals.new_game_par(offered, seed), DEAL_KEPT_SECONDS
+        except Unavailable:
+            # The layout needs no database. No cache may keep it without its par.
+            par, seconds = None, 0
+        seeded = SeededDeal(offered.name, RULES_VERSION, seed, layout, par)
+        return Cacheable(seeded).answer(request, seconds)
 
-    @post(
-        "/positions",
-        opt=documented(
-            "The table after a play, and its moves", Position, body=Play, errors=PLAY_ERRORS
-        ),
-    )
-    async def get_position(request: Call) -> ASGIResponse:
-        return json_response(Position.of(await table_after(request, Allowance.POSITIONS)))
+    @post("/positions", limit=POSITIONS, errors=PLAY_ERRORS)
+    async def get_position(_sender: Anyone, body: Play) -> Position:
+        """The table after a play, and its moves"""
+        return Position.of(table_after(body))
 
-    @post(
-        "/hints",
-        opt=documented("A hint for the table after a play", Hint, body=Play, errors=PLAY_ERRORS),
-    )
-    async def get_hint(request: Call) -> ASGIResponse:
-        return json_response(await hints.hint(await table_after(request, Allowance.HINTS)))
+    @post("/hints", limit=HINTS, errors=PLAY_ERRORS)
+    async def get_hint(_sender: Anyone, body: Play) -> Hint:
+        """A hint for the table after a play"""
+        return await hints.hint(table_after(body))
 
     return Router("/v1", route_handlers=[new_game, get_deal, get_position, get_hint], tags=["Play"])

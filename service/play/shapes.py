@@ -18,10 +18,11 @@ class SeededDeal(Struct, frozen=True):
     rules: int
     seed: str
     layout: Layout
+    par: Annotated[int | None, Meta(description="Null unless New Game has solved this deal.")]
 
 
 class NewDeal(SeededDeal, frozen=True):
-    par: Annotated[int | None, Meta(description="Null for a free shuffle.")]
+    """A deal for New Game."""
 
 
 class Position(Struct, frozen=True):

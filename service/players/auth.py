@@ -1,13 +1,21 @@
-"""Who sent a request, and whether they may send another."""
+"""Who sent a request, and whether they may send another.
+
+A route asks by giving an argument one of the types at the end of this file.
+"""
 
 import asyncio
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from datetime import datetime
+from functools import partial
 from ipaddress import ip_network
+from typing import Annotated
+from uuid import UUID
 
 from service.http.gateway import log_fields
-from service.http.rate_limits import Allowance, RateLimits
-from service.http.requests import Call, header, sender_address
+from service.http.rate_limits import RateLimit, RateLimiter
+from service.http.requests import Request, header, sender_address
+from service.http.routing import Reader
 from service.players.players import Players
 from service.players.shapes import Player
 from service.players.sign_in import SignIn
@@ -17,20 +25,23 @@ from service.settings import Settings
 # Hints and positions need nothing else from Postgres, and must not wait long for it.
 OPTIONAL_LOOKUP_SECONDS = 0.25
 
+# A player's id, or else an address.
+Sender = UUID | str
 
-def bearer_token(request: Call) -> str | None:
+
+def bearer_token(request: Request) -> str | None:
     scheme, _, token = (header(request, b"authorization") or "").partition(" ")
     return token.strip() if scheme.lower() == "bearer" else None
 
 
-class Door:
-    def __init__(self, players: Players, limits: RateLimits, settings: Settings) -> None:
+class Auth:
+    def __init__(self, players: Players, limiter: RateLimiter, settings: Settings) -> None:
+        self.limiter = limiter
         self._players = players
-        self._limits = limits
         self._sign_in = SignIn(settings)
         self._proxies = [ip_network(proxy, strict=False) for proxy in settings.trusted_proxies]
 
-    async def player(self, request: Call, allowance: Allowance | None = None) -> Player:
+    async def player(self, request: Request, limit: RateLimit | None = None) -> Player:
         token = bearer_token(request)
         if not token:
             raise Problem("unauthorized", "Send a token, as `Authorization: Bearer TOKEN`.")
@@ -41,33 +52,81 @@ class Door:
         if player is None:
             raise Problem("unauthorized", "The token is unknown, or its player was deleted.")
         log_fields(request.scope)["player"] = str(player.id)
-        if allowance:
-            await self._limits.spend(allowance, player.id)
+        if limit:
+            await self.limiter.spend(limit, player.id)
         return player
 
-    async def player_if_any(self, request: Call) -> Player | None:
-        return await self.player(request) if bearer_token(request) else None
+    async def player_if_any(
+        self, request: Request, limit: RateLimit | None = None
+    ) -> Player | None:
+        if bearer_token(request):
+            return await self.player(request, limit)
+        if limit:
+            await self.address(request, limit)
+        return None
 
-    async def anyone(self, request: Call, allowance: Allowance) -> None:
-        """Count against the player, or else the address. These routes need no good token."""
-        if not self._limits.enabled:
-            return
+    async def anyone(self, request: Request, limit: RateLimit | None = None) -> Sender:
+        """The player, or else the address. A bad token counts as none."""
         player = None
         with suppress(Problem, TimeoutError):
             async with asyncio.timeout(OPTIONAL_LOOKUP_SECONDS):
                 player = await self.player_if_any(request)
-        await self._limits.spend(
-            allowance, player.id if player else sender_address(request, self._proxies)
-        )
+        if player is None:
+            return await self.address(request, limit)
+        if limit:
+            await self.limiter.spend(limit, player.id)
+        return player.id
 
-    async def newcomer(self, request: Call) -> None:
-        """By address whatever the token, or each new guest would bring a new allowance."""
-        await self._limits.spend(Allowance.REGISTRATIONS, sender_address(request, self._proxies))
+    async def address(self, request: Request, limit: RateLimit | None = None) -> str:
+        address = sender_address(request, self._proxies)
+        if limit:
+            await self.limiter.spend(limit, address)
+        return address
 
-    async def jwt_issued_at(self, request: Call) -> datetime | None:
+    async def jwt_issued_at(self, request: Request) -> datetime | None:
         token = bearer_token(request) or ""
         return (await self._sign_in.subject_of(token)).issued_at if _is_jwt(token) else None
 
 
 def _is_jwt(token: str) -> bool:
     return "." in token
+
+
+def auth_of(request: Request) -> Auth:
+    auth: Auth = request.app.state["auth"]
+    return auth
+
+
+async def _player_later(request: Request, _limit: RateLimit | None) -> object:
+    return partial(auth_of(request).player, request)
+
+
+SignedIn = Annotated[
+    Player,
+    Reader(
+        lambda request, limit: auth_of(request).player(request, limit),
+        token="token",
+        counts_limit=True,
+    ),
+]
+MaybeSignedIn = Annotated[
+    Player | None,
+    Reader(
+        lambda request, limit: auth_of(request).player_if_any(request, limit),
+        token="token",
+        token_optional=True,
+        counts_limit=True,
+    ),
+]
+# For a route that seldom needs its player, and so looks the token up only when it does.
+FindPlayer = Annotated[
+    Callable[[], Awaitable[Player]], Reader(_player_later, token="token", token_optional=True)
+]
+Anyone = Annotated[
+    Sender,
+    Reader(lambda request, limit: auth_of(request).anyone(request, limit), counts_limit=True),
+]
+# Whatever the token: for limits that a new guest must not start afresh.
+ByAddress = Annotated[
+    str, Reader(lambda request, limit: auth_of(request).address(request, limit), counts_limit=True)
+]

@@ -1,24 +1,18 @@
-from litestar import Router, post
-from litestar.response.base import ASGIResponse
+from litestar import Router
 
-from service.http.documented import documented
-from service.http.requests import Call, read_body
-from service.http.responses import json_response
-from service.players.auth import Door
+from service.http.rate_limits import RateLimit
+from service.http.routing import post
+from service.players.auth import ByAddress
 from service.players.players import Players
 from service.players.shapes import NewGuest, Registration
 
+REGISTRATIONS = RateLimit("registrations", 300)
 
-def players_router(players: Players, door: Door) -> Router:
-    @post(
-        "/players",
-        opt=documented(
-            "Register a guest", NewGuest, statuses=(201,), body=Registration, errors="rate_limited"
-        ),
-    )
-    async def register(request: Call) -> ASGIResponse:
-        await door.newcomer(request)
-        registration = await read_body(request, Registration)
-        return json_response(await players.register(registration.name), 201)
+
+def players_router(players: Players) -> Router:
+    @post("/players", status=201, limit=REGISTRATIONS)
+    async def register(_sender: ByAddress, body: Registration) -> NewGuest:
+        """Register a guest"""
+        return await players.register(body.name)
 
     return Router("/v1", route_handlers=[register], tags=["Players"])

@@ -134,6 +134,15 @@ async def test_only_the_listed_origins_may_read_answers_and_errors(open_site, or
     assert answers[0].is_success == allowed
 
 
+async def test_a_daily_cached_without_an_origin_may_still_be_read_by_any_page(site, open_site):
+    for headers in ({}, {"Origin": "https://game.example"}):
+        answer = await site.http.get("/v1/dailies/wasp/today", headers=headers)
+        assert answer.headers.get_list("access-control-allow-origin") == ["*"]
+        assert "ETag" in answer.headers["access-control-expose-headers"]
+    closed = await open_site(cors_origins=("https://game.example",), filled=False)
+    assert "access-control-allow-origin" not in (await closed.http.get("/v1/games")).headers
+
+
 async def test_pages_carry_a_strict_policy_and_docs_show_every_route(site):
     for path in ("/", "/docs"):
         page = await site.http.get(path)

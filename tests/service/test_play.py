@@ -20,7 +20,7 @@ async def post(site, path, **body):
 async def test_new_game_shuffles_spider_and_deals_solved_wasp(open_site):
     site = await open_site(games=("wasp", "spider-1"), days_back=0, days_ahead=0)
     free = await post(site, "/v1/deals", game="spider-1")
-    assert free.pop("par") is None
+    assert free["par"] is None
     assert await site.get(f"/v1/deals/spider-1/{free['seed']}") == free
 
     assert refusal(await site.http.post("/v1/deals", json={"game": "wasp"})) == (503, "unavailable")
@@ -31,6 +31,12 @@ async def test_new_game_shuffles_spider_and_deals_solved_wasp(open_site):
     expected = {(solved.seed, len(solved.solution)) for solved in pool}
     assert {(each["seed"], each["par"]) for each in dealt[:2]} == expected
     assert (dealt[2]["seed"], dealt[2]["par"]) in expected
+    assert await site.get(f"/v1/deals/wasp/{dealt[0]['seed']}") == dealt[0]
+
+
+async def test_a_dailys_seed_has_no_par_as_a_deal(site):
+    daily = await site.get("/v1/dailies/wasp/today")
+    assert (await site.get(f"/v1/deals/wasp/{daily['seed']}"))["par"] is None
 
 
 async def test_a_new_game_deal_never_becomes_a_daily(open_site):

@@ -1,15 +1,17 @@
 import pytest
 from limits import RateLimitItemPerMinute
 
-from service.http.rate_limits import Allowance
+from service.play.routes import NEW_GAMES
+from service.players.routes import REGISTRATIONS
+from service.wins.routes import WINS
 from tests.service.site import refusal
 
 
 @pytest.fixture(autouse=True)
 def _two_a_minute(monkeypatch):
-    for allowance in Allowance:
-        monkeypatch.setattr(allowance, "for_player", RateLimitItemPerMinute(2))
-        monkeypatch.setattr(allowance, "for_address", RateLimitItemPerMinute(2))
+    for limit in (NEW_GAMES, REGISTRATIONS, WINS):
+        monkeypatch.setattr(limit, "for_player", RateLimitItemPerMinute(2))
+        monkeypatch.setattr(limit, "for_address", RateLimitItemPerMinute(2))
 
 
 async def statuses(site, times, path="/v1/players", **request):

@@ -48,8 +48,9 @@ def _operation(heading: str, method: str, path: str, operation: Json) -> str:
     parameters = operation["parameters"]
     example_path = path.format_map({each["name"]: each.get("example") for each in parameters})
     command = [f'curl {"" if method == "get" else f"-X {method.upper()} "}"$URL{example_path}"']
-    if operation.get("security") == [{"token": []}]:
-        command.append('-H "Authorization: Bearer $TOKEN"')
+    if len(security := operation.get("security", [])) == 1:
+        [scheme] = security[0]
+        command.append(f'-H "Authorization: Bearer ${scheme.upper()}"')
     rows = [(each["name"], each["in"], _text(each["description"])) for each in parameters]
     for body in operation.get("requestBody", {}).get("content", {}).values():
         command.append(f"--json '{json.dumps(body['example'])}'")
@@ -97,7 +98,7 @@ def _type(schema: Json) -> str:
         return " or ".join(escape(json.dumps(value)) for value in schema["enum"])
     if "items" in schema:
         return f"list of {_type(schema['items'])}"
-    return str(schema.get("format", schema["type"]))
+    return str(schema.get("format") or schema.get("type", "any"))
 
 
 def _table(rows: list[tuple[str, str, str]]) -> str:

@@ -1,4 +1,4 @@
-"""Builds the OpenAPI document from each route's `documented`, with msgspec's schemas.
+"""Builds the OpenAPI document from the routes' signatures, with msgspec's schemas.
 
 Litestar's own generator leaves out the discriminator of a move, and describes errors that are
 not ours.
@@ -8,126 +8,145 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from http import HTTPStatus
 from importlib.metadata import version
-from typing import Any
+from types import NoneType
+from typing import Any, get_args, get_origin
 
 import msgspec
 from litestar import Router
 from litestar.handlers import HTTPRouteHandler
+from litestar.response.base import ASGIResponse
 from litestar.routes import HTTPRoute
 
-from engine import GAMES
-from engine.shuffle import SEED_PATTERN
-from service.http.documented import Operation
 from service.http.errors import PROBLEM_JSON, ProblemDetails
-from service.http.reference.examples import PATH_EXAMPLES, examples
-from service.http.responses import JSON
+from service.http.reference.examples import examples_for
+from service.http.requests import RawBody
+from service.http.responses import JSON, Cached, Text
+from service.http.routing import Route
 from service.problems import STATUS_OF
 
 Json = dict[str, Any]
 
-_PATH_PARAMETERS = {
-    "game": f"One of `/v1/games`, such as {', '.join(GAMES)}.",
-    "day": "A date, or `today` except when sending a win.",
-    "period": "`today`, a date, an ISO week (`2026-W52`), a month (`2026-12`) or `all-time`.",
-    "seed": f"Matches `{SEED_PATTERN}`.",
-    "id": "A win's id.",
-}
+ANY_ROUTE_ERRORS = ("internal_error", "unavailable")
 
 
 def openapi_document(routers: Sequence[Router]) -> Json:
-    routes = list(_routes(routers))
-    operations: list[Operation] = [handler.opt["operation"] for _, handler in routes]
-    shapes = [shape for op in operations for shape in (op.answer, op.body) if shape]
+    found = list(_handlers(routers))
+    routes: list[Route] = [handler.opt["route"] for _, handler in found]
+    shapes = [shape for route in routes for shape in (_answer(route), _body(route)) if shape]
     shapes = [*dict.fromkeys([ProblemDetails, *shapes])]
     references, components = msgspec.json.schema_components(
         shapes, ref_template="#/components/schemas/{name}"
     )
     content = {shape: {"schema": schema} for shape, schema in zip(shapes, references, strict=True)}
-    for shape, example in examples().items():
-        content[shape]["example"] = msgspec.to_builtins(example)
+    for shape, example in examples_for(routes).items():
+        if shape in content:
+            content[shape]["example"] = msgspec.to_builtins(example)
 
     paths: dict[str, Json] = defaultdict(dict)
-    for route, handler in routes:
+    for path, handler in found:
         [method] = handler.http_methods
-        paths[route.path_format][method.lower()] = _operation(route, handler, content)
+        paths[path.path_format][method.lower()] = _operation(path, handler, content)
+    tokens = {reader.token for route in routes for reader in route.readers if reader.token}
     return {
         "openapi": "3.1.0",
         "info": {
             "title": "winnable",
             "version": version("winnable"),
-            "description": "Daily Spider, Scorpion and Wasp deals that a solver has already won.",
+            "description": "Daily solitaire deals that a solver has already won.",
         },
         "paths": paths,
         "components": {
             "schemas": components,
-            "securitySchemes": {"token": {"type": "http", "scheme": "bearer"}},
+            "securitySchemes": {
+                name: {"type": "http", "scheme": "bearer"} for name in sorted(tokens)
+            },
         },
     }
 
 
-def _routes(routers: Sequence[Router]) -> Iterator[tuple[HTTPRoute, HTTPRouteHandler]]:
+def _handlers(routers: Sequence[Router]) -> Iterator[tuple[HTTPRoute, HTTPRouteHandler]]:
     for router in routers:
-        for route in router.routes:
-            if isinstance(route, HTTPRoute):
-                yield from ((route, h) for h in route.route_handlers if "operation" in h.opt)
+        for path in router.routes:
+            if isinstance(path, HTTPRoute):
+                yield from ((path, each) for each in path.route_handlers if "route" in each.opt)
 
 
-def _operation(route: HTTPRoute, handler: HTTPRouteHandler, content: dict[Any, Json]) -> Json:
-    op: Operation = handler.opt["operation"]
+def _answer(route: Route) -> Any:
+    """The shape that the route answers with, or None."""
+    answer = route.types["return"]
+    if answer is Text:
+        return str
+    if issubclass(get_origin(answer) or answer, ASGIResponse):
+        return get_args(answer)[0]
+    return None if answer is NoneType else answer
+
+
+def _body(route: Route) -> Any:
+    body = route.types.get("body")
+    return get_args(body)[0] if get_origin(body) is RawBody else body
+
+
+def _operation(path: HTTPRoute, handler: HTTPRouteHandler, content: dict[Any, Json]) -> Json:
+    route: Route = handler.opt["route"]
+    described = {
+        "operationId": route.handler.__name__,
+        "summary": route.summary,
+        "tags": handler.resolve_tags(),
+        "parameters": [
+            *(_path_parameter(name, route.types[name]) for name in path.path_parameters),
+            *_query_parameters(route.types.get("query")),
+        ],
+        "responses": _responses(route, content),
+    }
+    if body := _body(route):
+        required = any(field.required for field in msgspec.structs.fields(body))
+        described["requestBody"] = {"required": required, "content": {JSON: content[body]}}
+    for reader in route.readers:
+        if reader.token:
+            described["security"] = [{reader.token: []}, *([{}] if reader.token_optional else [])]
+    return described
+
+
+def _responses(route: Route, content: dict[Any, Json]) -> Json:
     responses: Json = {}
-    for status in op.statuses:
+    for status in route.statuses:
         responses[str(status)] = {"description": HTTPStatus(status).phrase}
-        if op.answer:
-            media_type = "text/plain" if op.answer is str else JSON
-            responses[str(status)]["content"] = {media_type: content[op.answer]}
-    if op.cacheable:
+        if answer := _answer(route):
+            media_type = "text/plain" if answer is str else JSON
+            responses[str(status)]["content"] = {media_type: content[answer]}
+    if get_origin(route.types["return"]) is Cached:
         responses["304"] = {"description": "Unchanged since the `If-None-Match` ETag"}
-    for status, codes in _errors(op, bool(route.path_parameters)).items():
+    for status, codes in _errors(route).items():
         responses[str(status)] = {
             "description": ", ".join(f"`{code}`" for code in codes),
             "content": {PROBLEM_JSON: content[ProblemDetails]},
         }
-
-    described = {
-        "operationId": handler.handler_name,
-        "summary": op.summary,
-        "tags": handler.resolve_tags(),
-        "parameters": [*map(_path_parameter, route.path_parameters), *_query_parameters(op.query)],
-        "responses": responses,
-    }
-    if op.body:
-        required = any(field.required for field in msgspec.structs.fields(op.body))
-        described["requestBody"] = {"required": required, "content": {JSON: content[op.body]}}
-    if op.token:
-        described["security"] = [{"token": []}, *([{}] if op.token == "optional" else [])]
-    return described
+    return responses
 
 
-def _errors(op: Operation, has_path_parameters: bool) -> dict[int, list[str]]:
-    codes = {*op.errors, "internal_error", "unavailable"}
-    if op.body:
-        codes |= {"invalid_request", "too_large", "too_slow"}
-    if op.query:
-        codes.add("invalid_request")
-    if has_path_parameters:
-        codes |= {"invalid_request", "not_found"}
-    if op.token:
-        codes.add("unauthorized")
+def _errors(route: Route) -> dict[int, list[str]]:
+    codes = {*route.errors, *ANY_ROUTE_ERRORS}
+    for reader in route.readers:
+        codes.update(reader.errors)
+        if reader.token:
+            codes.add("unauthorized")
+    if route.limit:
+        codes.add("rate_limited")
     by_status = defaultdict(list)
-    for code, status in STATUS_OF.items():
-        if code in codes:
-            by_status[status].append(code)
+    for code in sorted(codes, key=list(STATUS_OF).index):
+        by_status[STATUS_OF[code]].append(code)
     return by_status
 
 
-def _path_parameter(name: str) -> Json:
+def _path_parameter(name: str, type_: Any) -> Json:
+    schema = msgspec.json.schema(type_)
     return {
         "name": name,
         "in": "path",
         "required": True,
-        "description": _PATH_PARAMETERS[name],
-        "schema": {"type": "string"},
-        "example": PATH_EXAMPLES[name],
+        "description": schema.pop("description"),
+        "example": schema.pop("examples")[0],
+        "schema": schema,
     }
 
 
@@ -136,7 +155,13 @@ def _query_parameters(query: Any) -> Iterator[Json]:
         schema = msgspec.json.schema(field.type)
         # In a query, null is said by leaving the parameter out.
         schema = schema.get("anyOf", [schema])[0]
-        if field.default:
+        if field.default and not field.required:
             schema["default"] = field.default
         description = schema.pop("description")
-        yield {"name": field.name, "in": "query", "description": description, "schema": schema}
+        yield {
+            "name": field.encode_name,
+            "in": "query",
+            "required": field.required,
+            "description": description,
+            "schema": schema,
+        }

@@ -1,0 +1,144 @@
+"""Turns a plain function into a route. The API reference is read from the same function.
+
+    @post("/players", status=201, limit=REGISTRATIONS)
+    async def register(_sender: ByAddress, body: Registration) -> NewGuest:
+        '''Register a guest'''
+
+The arguments are read from the request in their order: `request`, `body`, `query`, the path's
+parameters, and any whose type carries a `Reader`. Litestar's own injection would parse a body
+before its sender is known, and word its errors in another way.
+"""
+
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from functools import partial
+from inspect import getdoc
+from typing import Annotated, Any, Literal, Self, get_args, get_origin, get_type_hints
+
+from litestar.handlers import HTTPRouteHandler
+from litestar.response.base import ASGIResponse
+
+from service.http.rate_limits import RateLimit
+from service.http.requests import RawBody, Request, read_body, read_query, receive_body
+from service.http.responses import Json
+
+Handler = Callable[..., Awaitable[Any]]
+Method = Literal["GET", "POST", "PUT", "PATCH", "DELETE"]
+Read = Callable[[Request, RateLimit | None], Awaitable[object]]
+
+
+@dataclass(frozen=True)
+class Reader:
+    """How to get one argument from a request, such as its player. Put it in an `Annotated`."""
+
+    read: Read
+    # The bearer token that it takes, by the name of its security scheme.
+    token: str | None = None
+    token_optional: bool = False
+    errors: tuple[str, ...] = ()
+    counts_limit: bool = False
+
+
+async def _now(request: Request, _limit: RateLimit | None) -> object:
+    return request.app.state["clock"]()
+
+
+# The time at which the arguments before this one had been read.
+Now = Annotated[datetime, Reader(_now)]
+
+
+@dataclass(frozen=True)
+class Route:
+    """What the API reference needs to know."""
+
+    handler: Handler
+    summary: str
+    statuses: tuple[int, ...]
+    # Each argument's annotation by its name, and the answer's under "return".
+    types: dict[str, Any]
+    readers: list[Reader]
+    errors: Sequence[str]
+    limit: RateLimit | None
+
+    def __deepcopy__(self, _memo: object) -> Self:
+        # Litestar copies each handler, and annotations cannot be copied.
+        return self
+
+
+def route(
+    method: Method,
+    path: str,
+    *,
+    status: int | tuple[int, ...] = 200,
+    limit: RateLimit | None = None,
+    errors: Sequence[str] = (),
+) -> Callable[[Handler], HTTPRouteHandler]:
+    """The first `status` is the usual one. `errors` are the codes that the handler itself adds."""
+    statuses = (status,) if isinstance(status, int) else status
+
+    def register(handler: Handler) -> HTTPRouteHandler:
+        types = get_type_hints(handler, include_extras=True)
+        readers = [_reader(name, type_) for name, type_ in types.items() if name != "return"]
+        if limit and not any(reader.counts_limit for reader in readers):
+            raise TypeError(f"{handler.__name__} has a limit, but no sender to count it for.")
+
+        async def answer(request: Request) -> ASGIResponse:
+            result = await handler(*[await reader.read(request, limit) for reader in readers])
+            if isinstance(result, ASGIResponse):
+                return result
+            if result is None:
+                return ASGIResponse(status_code=statuses[0])
+            return Json(result, statuses[0])
+
+        described = Route(
+            handler=handler,
+            summary=getdoc(handler) or "",
+            statuses=statuses,
+            types=types,
+            readers=readers,
+            errors=errors,
+            limit=limit,
+        )
+        options = {"route": described}
+        return HTTPRouteHandler(path, http_method=method, status_code=200, opt=options)(answer)
+
+    return register
+
+
+get = partial(route, "GET")
+post = partial(route, "POST")
+put = partial(route, "PUT")
+patch = partial(route, "PATCH")
+delete = partial(route, "DELETE")
+
+_BODY_ERRORS = ("invalid_request", "too_large", "too_slow")
+
+
+def _reader(name: str, type_: Any) -> Reader:
+    for note in getattr(type_, "__metadata__", ()):
+        if isinstance(note, Reader):
+            return note
+
+    async def whole_request(request: Request, _limit: object) -> object:
+        return request
+
+    async def raw_body(request: Request, _limit: object) -> object:
+        return RawBody(await receive_body(request), *get_args(type_))
+
+    async def query(request: Request, _limit: object) -> object:
+        return read_query(request, type_)
+
+    async def path_parameter(request: Request, _limit: object) -> object:
+        return request.scope["path_params"][name]
+
+    match name:
+        case "request":
+            return Reader(whole_request)
+        case "body" if get_origin(type_) is RawBody:
+            return Reader(raw_body, errors=_BODY_ERRORS)
+        case "body":
+            return Reader(lambda request, _: read_body(request, type_), errors=_BODY_ERRORS)
+        case "query":
+            return Reader(query, errors=("invalid_request",))
+    return Reader(path_parameter, errors=("invalid_request", "not_found"))

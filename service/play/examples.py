@@ -1,0 +1,17 @@
+"""Examples for the API reference."""
+
+from engine import GAMES, RULES_VERSION, deal, layout_of, replay
+from engine.hints import View, visible_hint
+from service.dailies.examples import FIRST_MOVE, GAME, SEED
+from service.play.shapes import NewDeal, NewGame, Position, SeededDeal
+
+LAYOUT = layout_of(deal(GAMES[GAME], SEED))
+TABLE = replay(deal(GAMES[GAME], SEED), [FIRST_MOVE])
+
+EXAMPLES = [
+    NewGame(GAME, winnable=False),
+    NewDeal(GAME, RULES_VERSION, SEED, LAYOUT, par=None),
+    SeededDeal(GAME, RULES_VERSION, SEED, LAYOUT, par=None),
+    Position.of(TABLE),
+    visible_hint(View.of(TABLE)),
+]
