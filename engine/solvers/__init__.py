@@ -7,7 +7,7 @@ from time import monotonic
 
 from msgspec import Struct
 
-from engine.errors import IllegalMove, NotWon
+from engine.errors import NotWon
 from engine.games import most_alike
 from engine.play import Step
 from engine.rules import Game
@@ -96,7 +96,8 @@ def _replaying(game: Game) -> Iterator[None]:
     """Moves that do not win are a fault in a game's own solver. An inherited one just fails."""
     try:
         yield
-    except (IllegalMove, NotWon) as refusal:
+    except ValueError as refusal:
+        # That is an `IllegalMove`, a `NotWon`, or a step that means nothing on this table.
         if game.names_own_solver:
             raise SolverFault(f"The moves of the {game.name} search do not win.") from refusal
 

@@ -21,7 +21,15 @@ _SHARED_FILES = (
 )
 # A package takes its rules from the file of its own name in `games`, unless it is listed here.
 _RULES_OF = {"endgame": "spider"}
+_HINTS = "hints-"
 _KEY_LENGTH = 16
+
+
+def package_of(module: str) -> str:
+    """`spider` for a module of `engine.solvers.spider`, and `hints-x` for `engine.hints.x`."""
+    if module.startswith("engine.hints."):
+        return _HINTS + module.split(".")[2]
+    return module.removeprefix("engine.solvers.").partition(".")[0]
 
 
 @cache
@@ -32,11 +40,15 @@ def cache_folder(package: str) -> Path:
 
 def sources_of(package: str) -> list[Path]:
     """The code and data files that go into a package's machine code."""
+    name = package.removeprefix(_HINTS)
     paths = {
-        _ENGINE / "games" / f"{_RULES_OF.get(package, package)}.py",
-        *(_SOLVERS / package).rglob("*"),
+        _ENGINE / "games" / f"{_RULES_OF.get(name, name)}.py",
+        *(_SOLVERS / name).rglob("*"),
         *(_SOLVERS / "exact").rglob("*"),
     }
+    if name != package:
+        hints = _ENGINE / "hints"
+        paths |= {hints / "view.py", *hints.glob(f"{name}*"), *(hints / name).rglob("*")}
     own = (path for path in paths if path.is_file() and path.parent.name != "__pycache__")
     return [*_SHARED_FILES, *sorted(own)]
 

@@ -1,4 +1,4 @@
-"""The one way to compile a solver's function."""
+"""The one way to compile a function of a solver or of the hints."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -11,7 +11,7 @@ import numba
 from numba import extending
 from numba.cpython.unsafe import numbers
 
-from engine.solvers.cache import cache_folder
+from engine.solvers.cache import cache_folder, package_of
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -40,8 +40,7 @@ def compiled(function: Any = None, /, *, entry: bool = False, inline: bool = Fal
         return partial(compiled, entry=entry, inline=inline)
     if not entry:
         return _register(forceinline=inline, **_OPTIONS)(function)
-    package = function.__module__.removeprefix("engine.solvers.").partition(".")[0]
-    with _caching_in(cache_folder(package)):
+    with _caching_in(cache_folder(package_of(function.__module__))):
         return numba.njit(**_ENTRY_OPTIONS, **_OPTIONS)(function)
 
 

@@ -9,7 +9,7 @@ from engine.solvers.spider.beam import advance, begin
 from engine.solvers.spider.columns import Array
 from engine.solvers.spider.evaluation import Weights
 from engine.solvers.spider.features import MOST_FEATURES, list_features
-from engine.solvers.spider.shortlist import POSITION
+from engine.solvers.spider.shortlist import CANDIDATE
 from engine.solvers.spider.state import Plan, Search
 from engine.solvers.spider.trail import NO_PARENT
 from engine.table import Table
@@ -39,7 +39,7 @@ def lesson_from(
 ) -> Lesson | None:
     """None if the search does not win."""
     search = begin(table, weights, plan)
-    history = np.empty(len(search.trail), POSITION)
+    history = np.empty(len(search.trail), CANDIDATE)
     steps = np.zeros(len(search.trail), _STEP)
     winners = _search_and_record(search, history, steps)
     if not len(winners):

@@ -11,8 +11,8 @@ from engine.solvers.exact.search import load_frontier
 from engine.solvers.families import Outcome
 from engine.table import Table
 
-# The work of the look before the beam: under a millisecond while there is stock to deal.
-GLANCE_WORK = 1_000
+# The work of the exact search before the beam starts, with stock left to deal and without.
+FIRST_LOOK_WORK = 1_000
 ENDGAME_WORK = 100_000
 # Once a deal has been made, the beam leaves the rest of the time for a proof.
 BEAM_SHARE = 0.7
@@ -39,7 +39,7 @@ def search_around(
 ) -> Outcome:
     """A short exact search, then the beam, then the exact search again for the time left."""
     exact = EndgameSearch(table)
-    verdict = exact.run(budget, GLANCE_WORK if table.stock else ENDGAME_WORK)
+    verdict = exact.run(budget, FIRST_LOOK_WORK if table.stock else ENDGAME_WORK)
     beam_work = 0
     if verdict == "unknown":
         undealt = len(table.stock) == table.game.stock_size

@@ -23,7 +23,7 @@ ALL_RULES = sum(RULES)
 MOST_STEPS = COLUMNS * COLUMNS * RUN_LENGTH
 
 
-class Aim(NamedTuple):
+class Options(NamedTuple):
     rules: int
     weights: Weights
     stock: Bytes
@@ -35,39 +35,41 @@ class EndgameSearch(ExactSearch):
     ) -> None:
         self._sorts = bool(rules & SORTED_COLUMNS)
         super().__init__(table, b.start_of(table, self._sorts), memory_bytes)
-        self._aim = Aim(rules, WEIGHTS, np.array(list(table.stock), np.uint8))
+        self._options = Options(rules, WEIGHTS, np.array(list(table.stock), np.uint8))
         self._scratch = Piles.blank(), np.zeros(MOST_STEPS, np.int64)
 
     def _advance(self, frontier: Frontier, work_limit: int) -> None:
-        advance(frontier, self._aim, work_limit, *self._scratch)
+        advance(frontier, self._options, work_limit, *self._scratch)
 
     def _as_move(self, table: Table, step: int) -> Step:
         return b.as_move(table, step, self._sorts)
 
 
 @compiled(entry=True)
-def advance(frontier: Frontier, aim: Aim, work_limit: int, piles: Piles, steps: Numbers) -> None:
+def advance(
+    frontier: Frontier, options: Options, work_limit: int, piles: Piles, steps: Numbers
+) -> None:
     if not frontier.counts[f.KEPT]:
-        _offer(frontier, aim, f.ROOT, b.DEAL)
+        _offer(frontier, options, f.ROOT, b.DEAL)
     while f.searching(frontier, work_limit):
         node = f.take_cheapest(frontier)
         board = frontier.boards[node]
         b.unpack(board, piles)
-        for index in range(_list_steps(piles, board[b.DEALS_LEFT] > 0, aim.rules, steps)):
+        for index in range(_list_steps(piles, board[b.DEALS_LEFT] > 0, options.rules, steps)):
             child = frontier.boards[frontier.counts[f.KEPT]]
             child[b.DEALS_LEFT] = board[b.DEALS_LEFT]
             b.unpack(board, piles)
-            b.play(child, piles, steps[index], aim.stock)
-            b.pack(piles, child, aim.rules & SORTED_COLUMNS != 0 and child[b.DEALS_LEFT] == 0)
-            _offer(frontier, aim, node, steps[index])
+            b.play(child, piles, steps[index], options.stock)
+            b.pack(piles, child, options.rules & SORTED_COLUMNS != 0 and child[b.DEALS_LEFT] == 0)
+            _offer(frontier, options, node, steps[index])
 
 
 @compiled
-def _offer(frontier: Frontier, aim: Aim, parent: int, step: int) -> None:
+def _offer(frontier: Frontier, options: Options, parent: int, step: int) -> None:
     board = frontier.boards[frontier.counts[f.KEPT]]
     code = f.keep(frontier, parent, step, False)
     if code >= 0:
-        f.enqueue(frontier, code, cost_of(board, aim.weights))
+        f.enqueue(frontier, code, cost_of(board, options.weights))
 
 
 @compiled

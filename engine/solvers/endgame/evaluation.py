@@ -11,10 +11,13 @@ from engine.solvers.exact.frontier import Bytes
 class Weights(NamedTuple):
     """What a card costs, by what it lies on. On the next card of its own suit it costs nothing."""
 
+    # On the next rank up, in another suit.
     off_suit: int
+    # On any other higher card, and on a card that is no higher.
     on_higher: int
     on_lower: int
     king_on_card: int
+    # At the bottom of a column.
     floor: int
     king_on_floor: int
     face_down: int

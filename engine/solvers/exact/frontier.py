@@ -24,7 +24,9 @@ KEPT, WAITING, WORK, BEST, BEST_COST = COUNTS = range(5)
 # Places in a row of `origins`.
 PARENT, STEP, DEPTH = ORIGINS = range(3)
 
-# A slot is 0, or a position's hash above its node plus one. A heap entry is cost, hash and node.
+# `slots` is a hash table. A slot is 0 when empty, or else has a position's hash in its high bits
+# and the node plus one in its low bits. A heap entry packs cost, hash and node, from the high bits
+# to the low, so comparing two entries compares their costs first.
 NODE_BITS = 22
 HASH_BITS = 26
 COST_BITS = 15
@@ -76,6 +78,7 @@ def keep(frontier: Frontier, parent: int, step: int, if_sooner: bool) -> int:
             if if_sooner and depth < origins[other, DEPTH]:
                 break
             return -1
+        # The length is a power of two, so the mask wraps around to the first slot.
         place = (place + 1) & (len(slots) - 1)
     slots[place] = code << NODE_BITS | (node + 1)
     origins[node, PARENT] = parent
@@ -135,6 +138,7 @@ def spread(old: Numbers, slots: Numbers) -> None:
 @compiled
 def _before(words: Numbers, entry: int, other: int) -> bool:
     """The order depends on the two positions alone, never on when they were met: hints need it."""
+    # Their costs or hashes differ.
     if (entry ^ other) >> NODE_BITS:
         return entry < other
     return _compare(words, entry & NODE_MASK, other & NODE_MASK) < 0
@@ -154,6 +158,7 @@ def _hash(words: Numbers, node: int) -> int:
     for word in range(words.shape[1]):
         # The width of the rows, and so their padding, must not change the order of a search.
         if words[node, word]:
+            # Multiplying mixes the low bits upwards, and the shift folds the high bits back.
             mixed = (mixed ^ words[node, word]) * MIXER
             mixed ^= mixed >> HALF_WORD
     return (mixed * MIXER) >> HALF_WORD & HASH_MASK

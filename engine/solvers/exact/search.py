@@ -1,5 +1,6 @@
 """Driving a compiled search in short slices, within its time, its work and its memory."""
 
+import math
 import sys
 from abc import ABC, abstractmethod
 
@@ -33,7 +34,7 @@ class ExactSearch(ABC):
 
     def __init__(self, table: Table, start: bytes, memory_bytes: int = MEMORY_BYTES) -> None:
         self.table = table
-        width = -(-len(start) // f.WORD_BYTES)
+        width = math.ceil(len(start) / f.WORD_BYTES)
         rows = min(memory_bytes // (width * f.WORD_BYTES + _NODE_BYTES), _MOST_ROWS)
         # Memory that is never written is never taken from the system.
         words = np.empty((rows, width), np.int64)

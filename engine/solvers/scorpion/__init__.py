@@ -10,7 +10,7 @@ from engine.solvers.families import Outcome
 from engine.solvers.scorpion.best_first import ScorpionSearch
 from engine.table import Table
 
-# The work that one to four fifths of the winnable deals stay within.
+# The most work for difficulty 1, 2, 3 and 4. Each level holds a fifth of the winnable deals.
 DIFFICULTY_CUTS = {"scorpion": (175, 198, 225, 284), "wasp": (585, 769, 921, 1121)}
 
 # Shortening takes turns among these prices of a move: which finds a shorter win first varies.
@@ -24,18 +24,21 @@ def load() -> None:
 
 
 def can_search(table: Table) -> bool:
-    """A packed position has one place for each card of one deck, and room for one small deal."""
+    """A packed position has one place for each card of one deck, and room for a deal of three."""
     cards = b"".join((*table.down, *table.up, table.stock))
     return (
         not table.game.other_piles
         and len(set(cards)) == len(cards)
-        and len(table.stock) <= Scorpion.deal_size
+        and len(table.stock) in (0, Scorpion.deal_size)
     )
 
 
 def search(table: Table, budget: Budget) -> Outcome:
     searching = ScorpionSearch(table)
     verdict = searching.run(budget)
+    if verdict == "lost" and len(table.columns) != len(Scorpion.opening):
+        # The search counts empty columns out of Scorpion's seven, so it may have missed one.
+        verdict = "unknown"
     return verdict, searching.moves() if verdict == "won" else [], searching.work
 
 

@@ -18,14 +18,14 @@ from engine.solvers.scorpion.evaluation import (
     cost_of,
     fewest_moves,
 )
-from engine.solvers.scorpion.survey import KINGS, Columns, Survey, size, survey
+from engine.solvers.scorpion.survey import KINGS, CardSets, Stacking, size, survey
 from engine.table import Table
 
 # Each card to its parent or to each kind of floor, and the deal.
 MOST_STEPS = b.BOARD_BYTES * (2 + b.DEAL_SIZE)
 
 
-class Aim(NamedTuple):
+class Options(NamedTuple):
     any_card_fills: bool
     rules: int
     weights: Weights
@@ -46,17 +46,17 @@ class ScorpionSearch(ExactSearch):
     ) -> None:
         super().__init__(table, b.pack(table), memory_bytes)
         any_card_fills = table.game.any_card_fills
-        self._aim = Aim(
+        self._options = Options(
             any_card_fills=any_card_fills,
             rules=rules,
             weights=WASP_WEIGHTS if any_card_fills else SCORPION_WEIGHTS,
             move_limit=move_limit,
             move_cost=move_cost,
         )
-        self._scratch = Columns.blank(), Columns.blank(), np.zeros(MOST_STEPS, np.int64)
+        self._scratch = Stacking.blank(), Stacking.blank(), np.zeros(MOST_STEPS, np.int64)
 
     def _advance(self, frontier: Frontier, work_limit: int) -> None:
-        advance(frontier, self._aim, work_limit, *self._scratch)
+        advance(frontier, self._options, work_limit, *self._scratch)
 
     def _as_move(self, table: Table, step: int) -> Step:
         return b.as_move(table, step)
@@ -65,69 +65,75 @@ class ScorpionSearch(ExactSearch):
 @compiled(entry=True)
 def advance(
     frontier: Frontier,
-    aim: Aim,
+    options: Options,
     work_limit: int,
-    columns: Columns,
-    next_columns: Columns,
+    stacking: Stacking,
+    next_stacking: Stacking,
     steps: Numbers,
 ) -> None:
     if not frontier.counts[f.KEPT]:
-        _offer(frontier, aim, f.ROOT, b.DEAL, next_columns)
+        _offer(frontier, options, f.ROOT, b.DEAL, next_stacking)
     while f.searching(frontier, work_limit):
         node = f.take_cheapest(frontier)
-        seen = survey(frontier.boards[node], columns)
-        for index in range(_list_steps(frontier.boards[node], seen, columns, aim, steps)):
+        sets = survey(frontier.boards[node], stacking)
+        for index in range(_list_steps(frontier.boards[node], sets, stacking, options, steps)):
             f.copy_to_free_row(frontier, node)
-            b.play(frontier.boards[frontier.counts[f.KEPT]], steps[index], columns.above)
-            _offer(frontier, aim, node, steps[index], next_columns)
+            b.play(frontier.boards[frontier.counts[f.KEPT]], steps[index], stacking.above)
+            _offer(frontier, options, node, steps[index], next_stacking)
 
 
 @compiled
-def _offer(frontier: Frontier, aim: Aim, parent: int, step: int, columns: Columns) -> None:
+def _offer(
+    frontier: Frontier, options: Options, parent: int, step: int, stacking: Stacking
+) -> None:
     node = frontier.counts[f.KEPT]
-    code = f.keep(frontier, parent, step, aim.move_limit != NO_LIMIT)
+    code = f.keep(frontier, parent, step, options.move_limit != NO_LIMIT)
     if code < 0:
         return
     board, depth = frontier.boards[node], frontier.origins[node, f.DEPTH]
-    seen = survey(board, columns)
-    if aim.move_limit != NO_LIMIT and depth + fewest_moves(seen) >= aim.move_limit:
+    sets = survey(board, stacking)
+    if options.move_limit != NO_LIMIT and depth + fewest_moves(sets) >= options.move_limit:
         return
     waves = 0
-    if aim.rules & pruning.STUCK_CARDS:
-        freed, waves = pruning.ever_freed(board, seen, columns, aim.any_card_fills, 0)
-        if seen.cards & ~seen.joined & ~freed:
+    if options.rules & pruning.STUCK_CARDS:
+        freed, waves = pruning.ever_freed(board, sets, stacking, options.any_card_fills, 0)
+        # Some loose card can never move, so the position is lost.
+        if sets.cards & ~sets.joined & ~freed:
             return
-    cost = cost_of(seen, waves, aim.weights)
-    f.enqueue(frontier, code, cost if cost == f.WON else cost + aim.move_cost * depth)
+    cost = cost_of(sets, waves, options.weights)
+    f.enqueue(frontier, code, cost if cost == f.WON else cost + options.move_cost * depth)
 
 
 @compiled
-def _list_steps(board: Bytes, seen: Survey, columns: Columns, aim: Aim, steps: Numbers) -> int:
-    face_up = seen.cards & ~seen.hidden & ~seen.stocked
-    joining = face_up & seen.tops >> 1 & ~seen.knotted
+def _list_steps(
+    board: Bytes, sets: CardSets, stacking: Stacking, options: Options, steps: Numbers
+) -> int:
+    face_up = sets.cards & ~sets.hidden & ~sets.stocked
+    # The cards whose parent is the top card of another column.
+    joining = face_up & sets.tops >> 1 & ~sets.knotted
     count = 0
     while joining:
         card = lowest(joining)
         joining &= joining - 1
         steps[count] = (card + 1) << b.ONTO_SHIFT | card
         if (
-            aim.rules & pruning.SAFE_MOVES
-            and not seen.stocked
-            and pruning.is_safe(board, seen, columns, aim.any_card_fills, card)
+            options.rules & pruning.SAFE_MOVES
+            and not sets.stocked
+            and pruning.is_safe(board, sets, stacking, options.any_card_fills, card)
         ):
             steps[0] = steps[count]
             return 1
         count += 1
 
-    fillers = face_up if aim.any_card_fills else face_up & KINGS
-    spaces = b.COLUMNS - size(seen.bottoms)
-    if spaces and aim.rules & pruning.IDLE_PARKING:
-        fillers &= pruning.urgent_cards(seen, columns, spaces)
-    if seen.stocked:
+    fillers = face_up if options.any_card_fills else face_up & KINGS
+    spaces = b.COLUMNS - size(sets.bottoms)
+    if spaces and options.rules & pruning.IDLE_PARKING:
+        fillers &= pruning.urgent_cards(sets, stacking, spaces)
+    if sets.stocked:
         steps[count] = b.DEAL
         count += 1
         for floor in range(b.DEAL_FLOOR, b.STOCK):
-            if not columns.above[floor]:
+            if not stacking.above[floor]:
                 count = _list_fills(fillers, floor, steps, count)
                 spaces -= 1
     return _list_fills(fillers, b.FLOOR, steps, count) if spaces else count

@@ -63,6 +63,7 @@ def play(board: Bytes, step: int, above: Bytes) -> None:
         for column in range(DEAL_SIZE):
             top = DEAL_FLOOR + column
             if above[top]:
+                # The column needs its number no more. Its bottom card keeps its face-down bit.
                 board[above[top]] = board[above[top]] & FACE_DOWN | FLOOR
             while above[top]:
                 top = above[top]

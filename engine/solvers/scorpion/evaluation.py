@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from engine.solvers.compiled import compiled
 from engine.solvers.exact.frontier import WON
-from engine.solvers.scorpion.survey import KINGS, Survey, size
+from engine.solvers.scorpion.survey import KINGS, CardSets, size
 
 
 class Weights(NamedTuple):
@@ -12,11 +12,14 @@ class Weights(NamedTuple):
     loose: int
     # For each king that is not on the floor.
     raised_king: int
+    # For each face-down card, and each card that lies somewhere beneath its parent.
     hidden: int
     knotted: int
     # For each column in use.
     column: int
+    # Once, while the stock is undealt.
     stock: int
+    # For each wave of moves that it takes to free every card: see `pruning.ever_freed`.
     wave: int
 
 
@@ -25,21 +28,21 @@ WASP_WEIGHTS = Weights(loose=8, raised_king=4, hidden=16, knotted=4, column=16, 
 
 
 @compiled
-def cost_of(seen: Survey, waves: int, weights: Weights) -> int:
-    if not seen.cards:
+def cost_of(sets: CardSets, waves: int, weights: Weights) -> int:
+    if not sets.cards:
         return WON
     return (
-        weights.loose * size(seen.cards & ~seen.joined & ~KINGS)
-        + weights.raised_king * size(seen.cards & KINGS & ~seen.bottoms)
-        + weights.hidden * size(seen.hidden)
-        + weights.knotted * size(seen.knotted)
-        + weights.column * size(seen.bottoms)
-        + weights.stock * (seen.stocked != 0)
+        weights.loose * size(sets.cards & ~sets.joined & ~KINGS)
+        + weights.raised_king * size(sets.cards & KINGS & ~sets.bottoms)
+        + weights.hidden * size(sets.hidden)
+        + weights.knotted * size(sets.knotted)
+        + weights.column * size(sets.bottoms)
+        + weights.stock * (sets.stocked != 0)
         + weights.wave * waves
     )
 
 
 @compiled
-def fewest_moves(seen: Survey) -> int:
+def fewest_moves(sets: CardSets) -> int:
     """A floor on the moves left: one for each loose card on the table, and the deal."""
-    return size(seen.cards & ~seen.stocked & ~seen.joined & ~KINGS) + (seen.stocked != 0)
+    return size(sets.cards & ~sets.stocked & ~sets.joined & ~KINGS) + (sets.stocked != 0)

@@ -1,6 +1,9 @@
 """What a packed position looks like, as sets of cards: a card is the bit of its own number.
 
-A card's parent is the next one up in its suit, so `cards >> 1` are the children of `cards`.
+A card's parent is the next one up in its suit, so `cards >> 1` are the children of `cards`,
+and `cards << 1` are their parents. `cards >> card & 1` tests one card. A loop over a set takes
+`lowest(cards)`, and drops that card with `cards &= cards - 1`. As everywhere in Python, shifts
+bind tighter than `&`, and `&` tighter than `|`.
 """
 
 from typing import NamedTuple, Self
@@ -23,7 +26,7 @@ from engine.solvers.scorpion.board import (
 KINGS = sum(1 << run[-KING] for run in RUNS)
 
 
-class Columns(NamedTuple):
+class Stacking(NamedTuple):
     """Room for `survey` to say how the cards are stacked."""
 
     # The card on each support, or 0.
@@ -36,8 +39,9 @@ class Columns(NamedTuple):
         return cls(np.zeros(SUPPORTS, np.uint8), np.zeros(BOARD_BYTES, np.int64))
 
 
-class Survey(NamedTuple):
+class CardSets(NamedTuple):
     cards: int
+    # Still in the stock.
     stocked: int
     hidden: int
     tops: int
@@ -49,8 +53,8 @@ class Survey(NamedTuple):
 
 
 @compiled
-def survey(board: Bytes, columns: Columns) -> Survey:
-    above, pile = columns.above, columns.pile
+def survey(board: Bytes, stacking: Stacking) -> CardSets:
+    above, pile = stacking.above, stacking.pile
     for support in range(SUPPORTS):
         above[support] = 0
     cards = stocked = hidden = bottoms = joined = 0
@@ -72,12 +76,23 @@ def survey(board: Bytes, columns: Columns) -> Survey:
         beneath = top = 0
         while card:
             top = 1 << card
+            # This card's child is knotted if it is among the cards beneath.
             knotted |= beneath & top >> 1
             beneath |= top
             pile[card] = beneath
             card = above[card]
         tops |= top
-    return Survey(cards, stocked, hidden, tops, bottoms, joined & cards & ~(hidden >> 1), knotted)
+    # A card on its face-down parent has not joined it.
+    joined &= cards & ~(hidden >> 1)
+    return CardSets(
+        cards=cards,
+        stocked=stocked,
+        hidden=hidden,
+        tops=tops,
+        bottoms=bottoms,
+        joined=joined,
+        knotted=knotted,
+    )
 
 
 @compiled

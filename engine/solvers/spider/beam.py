@@ -8,7 +8,7 @@ from engine.solvers.compiled import compiled
 from engine.solvers.spider.columns import SLOTS, Array, scramble, with_run
 from engine.solvers.spider.evaluation import Weights
 from engine.solvers.spider.moves import extend_trail, offer_deal, offer_moves
-from engine.solvers.spider.shortlist import NO_BAR, Shortlist, add, clear, rank
+from engine.solvers.spider.shortlist import NO_CUTOFF, Shortlist, add, clear, rank
 from engine.solvers.spider.state import LONGEST_WIN, Plan, Search, new_search
 from engine.solvers.spider.trail import DEAL, NO_PARENT, moves_to
 from engine.table import Table
@@ -78,7 +78,7 @@ def _next_step(search: Search) -> bool:
     if not can_deal:
         return False
     progress.stage -= 1
-    progress.idle_steps, progress.best_cost, progress.best_dealt_cost = 0, NO_BAR, NO_BAR
+    progress.idle_steps, progress.best_cost, progress.best_dealt_cost = 0, NO_CUTOFF, NO_CUTOFF
     clear(search.moved)
     _choose_beam(search, search.dealt)
     return bool(progress.size)
@@ -86,33 +86,36 @@ def _next_step(search: Search) -> bool:
 
 @compiled
 def _choose_beam(search: Search, shortlist: Shortlist) -> None:
-    """Keep the cheapest candidates that are new, and not too many of a kind."""
-    progress, plan, seen, families = search.progress[0], search.plan, search.seen, search.families
+    """Keep the cheapest candidates that are new, and only so many of each shape."""
+    progress, plan, seen, shapes = search.progress[0], search.plan, search.seen, search.shapes
     progress.size, progress.expanded, progress.first = 0, 0, progress.trail_size
-    for index in range(len(families)):
-        families[index] = 0
-    progress.crowded |= shortlist.tally[0].bar != NO_BAR
+    for index in range(len(shapes)):
+        shapes[index] = 0
+    progress.crowded |= shortlist.tally[0].cutoff != NO_CUTOFF
     rank(shortlist)
     for place in range(shortlist.tally[0].size):
         if progress.size == plan.width:
             progress.crowded = True
             break
         position = shortlist.positions[shortlist.order[place]]
-        key = family = 0
+        key = shape = 0
         for slot in range(SLOTS):
             column = search.columns.all[position.columns[slot]]
             # While a deal is to come, it matters which slot a column stands in.
             key += scramble(column.key + slot) if progress.stage else column.key
-            family += column.family
+            shape += column.shape
+        # `seen` remembers one position at each spot, with the fewest moves that reached it.
+        # Skip this one if the key's bits match and it was reached as soon before.
         spot = key & len(seen) - 1
         visit = key & ~_MOVE_COUNT_MASK | position.move_count
         if (seen[spot] ^ visit) >> _MOVE_COUNT_BITS == 0 and seen[spot] <= visit:
             continue
-        family &= len(families) - 1
-        if families[family] == plan.family_size:
+        # The length is a power of two, so this keeps the hash within the table.
+        shape &= len(shapes) - 1
+        if shapes[shape] == plan.most_per_shape:
             continue
         seen[spot] = visit
-        families[family] += 1
+        shapes[shape] += 1
         search.beam[progress.size] = position
         progress.size += 1
         extend_trail(search, position.parent, position.move)
@@ -127,7 +130,7 @@ def _lay_out(search: Search, cards: Array) -> None:
     """Offer the first position. A row of `cards` is a slot, a card and whether it is face down."""
     columns, stage = search.columns, search.progress[0].stage
     # It has no cost yet, and whatever follows it must count as progress.
-    position = add(search.moved, NO_BAR - 1)
+    position = add(search.moved, NO_CUTOFF - 1)
     position.parent, position.move, position.move_count = NO_PARENT, DEAL, 0
     for slot in range(SLOTS):
         position.columns[slot] = stage * SLOTS + slot

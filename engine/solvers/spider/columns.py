@@ -2,7 +2,8 @@
 
 A column is its top run and the number of the column beneath that run, so a column of any height
 takes the same room, and what is worked out about it serves every position that holds it.
-A face-down card is a run of its own. A stage is the number of deals left in the stock.
+A face-down card is a run of its own. A slot is a column's place on the table, from the left.
+A stage is the number of deals left in the stock.
 """
 
 from typing import Any, NamedTuple
@@ -26,8 +27,9 @@ COLUMN = np.dtype(
     [
         # Equal for equal cards, whatever the slot and the stage.
         ("key", np.int64),
-        # Equal for columns with the same face-down cards and the same cards out of sequence.
-        ("family", np.int32),
+        # A hash of the face-down cards and of the cards out of sequence. Columns of one shape
+        # differ only by runs that could be moved back.
+        ("shape", np.int32),
         ("below", np.int32),
         # What the column becomes when its top run leaves, and when the stock is dealt.
         ("lifted", np.int32),
@@ -51,7 +53,8 @@ _HALF_WORD = 32
 
 class Columns(NamedTuple):
     all: Array
-    # Open addressing. An entry is a column's description followed by its number.
+    # A hash table, searched onwards from a hash's place. An entry is 0, or a column's description
+    # in the high bits and its number in the low.
     lookup: Array
     used: Array
 
@@ -68,6 +71,7 @@ def new_columns(capacity: int) -> Columns:
 
 @compiled(inline=True)
 def scramble(number: int) -> int:
+    """A hash. Multiplying mixes the low bits upwards, and each shift folds the high bits back."""
     number *= _MULTIPLIER
     number = (number ^ number >> _HALF_WORD) * _MULTIPLIER
     return number ^ number >> _HALF_WORD
@@ -83,8 +87,10 @@ def with_run(
     columns: Columns, below: int, top: int, length: int, face_down: bool, stage: int
 ) -> int:
     """The number of the column that has this run on `below`."""
+    # The description packs, from the high bits: below, top, length, face_down, stage.
     run = (top << _LENGTH_BITS | length) << 1 | face_down
     description = (below << _CARD_BITS + _LENGTH_BITS + 1 | run) << _STAGE_BITS | stage
+    # The length is a power of two, so `& mask` wraps a place around the table.
     mask = len(columns.lookup) - 1
     place = description * _MULTIPLIER >> _HALF_WORD & mask
     while columns.lookup[place]:
@@ -98,10 +104,11 @@ def with_run(
     columns.lookup[place] = description << _NUMBER_BITS | number
     new, base = columns.all[number], columns.all[below]
     new.key = scramble(base.key + run)
-    new.family = base.family
+    new.shape = base.shape
     head = top + length - 1
+    # The run lies on a face-down card, or on one that is not one rank higher.
     if base.face_down or (base.length and (base.top - head) & RANK_MASK != 1):
-        new.family += scramble(base.top << _CARD_BITS | head)
+        new.shape += scramble(base.top << _CARD_BITS | head)
     new.below, new.lifted, new.dealt, new.rated = below, UNKNOWN, UNKNOWN, False
     new.top, new.length, new.face_down = top, length, face_down
     new.slot, new.stage = base.slot, stage

@@ -10,16 +10,21 @@ from typing import NamedTuple
 
 import numpy as np
 
+from engine.games import most_alike
+from engine.rules import Game
 from engine.solvers.compiled import compiled
 from engine.solvers.spider.columns import SLOTS, Array, Columns, scramble
 from engine.solvers.spider.features import CARD_ROOM, FEATURES, MOST_FEATURES, list_features
 
-# The hidden layer: units that see every feature, then one for each card that sees its claims.
+# The hidden layer has OPEN_UNITS units that see every feature. Then it has one unit for each
+# card, which sees only the claims on that card (see `features`).
 OPEN_UNITS = 64
 UNITS = OPEN_UNITS + CARD_ROOM
-# What stands for 1 in each kind of number. A cost of COST_ONE is one move.
+# The numbers are fixed-point: these stand for 1. A cost of COST_ONE is one move.
 COST_ONE, INPUT_ONE, OUTPUT_ONE = 1 << 6, 1 << 9, 1 << 9
+# Shifting right by this turns an input times an output into a cost.
 _OUTPUT_SHIFT = (INPUT_ONE * OUTPUT_ONE // COST_ONE).bit_length() - 1
+# The cost of each run that lies too deep to have features.
 _UNSEEN_RUN = 2 * COST_ONE
 _CACHE_LINE = 64
 
@@ -52,6 +57,16 @@ class Evaluator(NamedTuple):
     salt: int
 
 
+def weights_for(game: Game) -> Weights:
+    """A variant borrows the weights of the trained game that is most like it."""
+    return weights_named(most_alike(game, _trained_games()))
+
+
+@cache
+def _trained_games() -> list[str]:
+    return sorted(file.stem for file in WEIGHTS_FOLDER.glob("*.npz"))
+
+
 @cache
 def weights_named(name: str) -> Weights:
     with np.load(WEIGHTS_FOLDER / f"{name}.npz") as arrays:
@@ -62,6 +77,7 @@ def new_evaluator(
     weights: Weights, stock: Array, outlook: Array, capacity: int, noise: int, salt: int
 ) -> Evaluator:
     room = np.empty(capacity * UNITS + _CACHE_LINE, np.int16)
+    # Skip ahead to the start of a cache line, so that no row straddles one more than it must.
     aligned = room[-room.ctypes.data % _CACHE_LINE // room.itemsize :]
     shares = aligned[: capacity * UNITS].reshape(capacity, UNITS)
     return Evaluator(
@@ -74,6 +90,7 @@ def _rate(evaluator: Evaluator, columns: Columns, column: int) -> None:
     weights, shares, features = evaluator.weights, evaluator.shares, evaluator.features
     pile = columns.all[column]
     listed, unseen = list_features(columns, column, evaluator.stock, evaluator.outlook, features)
+    # The second term is the noise: from 0 to `noise`, and the same for equal columns.
     cost = unseen * _UNSEEN_RUN + scramble(pile.key + evaluator.salt) % (evaluator.noise + 1)
     for unit in range(UNITS):
         shares[column, unit] = 0

@@ -1,4 +1,9 @@
-"""What the evaluation sees of a column: a list of numbered facts, each with learned weights."""
+"""What the evaluation sees of a column: a list of numbered facts, each with learned weights.
+
+A run's head is its highest card, and its tail is its lowest, which lies on top. Each kind of
+feature is a small table. A feature's number is the start of its table plus its place in that
+table, counted row by row: `HEAD + near * RANK_ROOM + rank` is the cell HEAD[near][rank].
+"""
 
 from collections import Counter
 from itertools import accumulate
@@ -24,10 +29,12 @@ MOST_DOWN, MOST_BREAKS, MOST_RUNS, MOST_STACKED = 5, 6, 15, 4
 DEEPEST = 32
 MOST_SURPLUS, MOST_WAIT = 2, 2
 SURPLUSES = 2 * MOST_SURPLUS + 1
+# The size of a table's side that is indexed by a rank, by a card, or by a yes or no.
 RANK_ROOM = RUN_LENGTH + 1
 CARD_ROOM = len(SUITS) << SUIT_SHIFT
 YES_NO = 2
 
+# The sides of each table, in the order of the names below.
 _SHAPES = (
     (NEAR, RANK_ROOM),  # HEAD
     (NEAR, RANK_ROOM),  # TAIL
@@ -85,8 +92,11 @@ MOST_FEATURES = (len(_SHAPES) + len(_CLAIM_SHAPES)) * (DEEPEST + 1)
 # What the stock says about a card at one stage.
 OUTLOOK = np.dtype(
     [
+        # How many more cards could take it than there are cards like it: in suit, and in any.
         ("surplus", np.int8),
+        # The deals still needed before all thirteen cards of its suit are on the table.
         ("wait", np.int8),
+        # How well the next deal's best card would take it, and would lie on it.
         ("parent_coming", np.int8),
         ("child_coming", np.int8),
     ]
@@ -124,6 +134,7 @@ def outlook_of(stock: Array, on_table: bytes, stage: int) -> Array:
 def fit(card: int, beneath: int) -> int:
     if beneath == card + 1:
         return IN_SUIT
+    # The low bits of the difference between two cards are the difference of their ranks.
     return OFF_SUIT if (beneath - card) & RANK_MASK == 1 else BREAK
 
 
@@ -157,9 +168,11 @@ def list_features(
         if base.length:
             resting = max(fit(head, base.top), OFF_SUIT)
             gap = WIDEST_GAP + max(-WIDEST_GAP, min((base.top & RANK_MASK) - rank, WIDEST_GAP))
+            # XOR leaves the suit bits at 0 when the suits are equal.
             same_suit = (base.top ^ head) >> SUIT_SHIFT == 0
         link = (min(depth, DEPTHS - 1) * YES_NO + base.face_down) * YES_NO + same_suit
         of_head, of_tail = outlook[stage, head], outlook[stage, run.top]
+        # `cards_above` has a bit for each card higher in the column. This tests the head's parent.
         buried = (near * YES_NO + (cards_above >> head + 1 & 1)) * YES_NO
         wanted = (min(depth, DEPTHS - 1) * FITS + resting) * YES_NO + base.face_down
         of_run = (
@@ -170,6 +183,7 @@ def list_features(
             LENGTH + (of_head.wait * YES_NO + (depth > 0)) * RANK_ROOM + run.length,
             SURPLUS + (resting * YES_NO + (depth > 0)) * SURPLUSES * SURPLUSES + of_head.surplus,
             COMING + (near * FITS + of_head.parent_coming) * FITS + of_tail.child_coming,
+            # The last term is 1 if the tail's child lies higher in the column.
             BURIED + buried + (cards_above >> run.top - 1 & 1),
             _claim(WANTED + wanted, head + 1),
             _claim(OFFERED + min(depth, DEPTHS - 1) * YES_NO + run.face_down, run.top),
@@ -188,6 +202,7 @@ def list_features(
             stacked, stack_head = stacked + 1, rank
         breaks += resting == BREAK and not base.face_down
         down += run.face_down
+        # A run's cards have consecutive numbers, so they are `length` bits in a row from `top`.
         cards_above |= ((1 << run.length) - 1) << run.top
         depth += 1
         run = base

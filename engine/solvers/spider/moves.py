@@ -4,7 +4,7 @@ from engine.cards import RANK_MASK
 from engine.solvers.compiled import compiled
 from engine.solvers.spider.columns import SLOTS, dealt_on, is_empty, put_on, taken_from
 from engine.solvers.spider.evaluation import cost_after, network_cost, sum_columns
-from engine.solvers.spider.shortlist import NO_BAR, Position, add
+from engine.solvers.spider.shortlist import NO_CUTOFF, Candidate, add
 from engine.solvers.spider.state import Search
 from engine.solvers.spider.trail import DEAL, pack_move
 
@@ -21,7 +21,7 @@ def extend_trail(search: Search, parent: int, move: int) -> int:
 
 
 @compiled(inline=True)
-def offer_moves(search: Search, position: Position, entry: int) -> None:
+def offer_moves(search: Search, position: Candidate, entry: int) -> None:
     """`entry` is the position's place in the trail."""
     columns, evaluator, progress = search.columns, search.evaluator, search.progress[0]
     stage, slots, move_count = progress.stage, position.columns, position.move_count + 1
@@ -40,6 +40,8 @@ def offer_moves(search: Search, position: Position, entry: int) -> None:
     for source in range(SLOTS):
         run = columns.all[slots[source]]
         rank = run.top & RANK_MASK
+        # A run can move only to an empty slot, or to a top card one rank above one of its cards.
+        # Those ranks are `length` bits in a row, starting one above the rank of its top card.
         if not run.length or not (spaces or top_ranks >> rank + 1 & (1 << run.length) - 1):
             continue
         for target in range(SLOTS):
@@ -63,7 +65,7 @@ def offer_moves(search: Search, position: Position, entry: int) -> None:
                 cost = own_cost + cost_after(
                     evaluator, columns, stage, search.inputs, old, (left, grown)
                 )
-                if cost < search.moved.tally[0].bar:
+                if cost < search.moved.tally[0].cutoff:
                     child = add(search.moved, cost)
                     for slot in range(SLOTS):
                         child.columns[slot] = slots[slot]
@@ -72,7 +74,7 @@ def offer_moves(search: Search, position: Position, entry: int) -> None:
 
 
 @compiled(inline=True)
-def offer_deal(search: Search, position: Position, entry: int) -> None:
+def offer_deal(search: Search, position: Candidate, entry: int) -> None:
     """Fill any empty columns first: as steps of their own, such moves would never make the beam."""
     columns, evaluator, progress = search.columns, search.evaluator, search.progress[0]
     stage, slots = progress.stage - 1, search.filled[0].columns
@@ -94,7 +96,7 @@ def offer_deal(search: Search, position: Position, entry: int) -> None:
     cost = sum_columns(evaluator, columns, slots, stage, search.inputs)
     cost += network_cost(evaluator, stage, search.inputs, unchanged, unchanged)
     cost += move_count * search.plan.move_cost
-    if cost < search.dealt.tally[0].bar:
+    if cost < search.dealt.tally[0].cutoff:
         for index in range(fill_count):
             entry = extend_trail(search, entry, search.fills[index])
         child = add(search.dealt, cost)
@@ -110,7 +112,7 @@ def _fill(search: Search, target: int, fill_count: int) -> bool:
     """Move to the empty column whatever leaves the cheapest position, if anything can go."""
     columns, evaluator, stage = search.columns, search.evaluator, search.progress[0].stage
     slots = search.filled[0].columns
-    least, best, best_count, best_left, best_grown = NO_BAR, _NO_SLOT, 0, 0, 0
+    least, best, best_count, best_left, best_grown = NO_CUTOFF, _NO_SLOT, 0, 0, 0
     sum_columns(evaluator, columns, slots, stage, search.inputs)
     for source in range(SLOTS):
         run = columns.all[slots[source]]

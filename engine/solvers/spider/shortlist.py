@@ -8,7 +8,7 @@ from engine.solvers.compiled import compiled
 from engine.solvers.spider.columns import SLOTS, Array
 
 # A position, and the move that made it from the position at `parent` in the trail.
-POSITION = np.dtype(
+CANDIDATE = np.dtype(
     [
         ("columns", np.int32, SLOTS),
         ("parent", np.int32),
@@ -16,12 +16,12 @@ POSITION = np.dtype(
         ("move", np.int16),
     ]
 )
-Position = Any
+Candidate = Any
 
-NO_BAR = np.iinfo(np.int32).max
+NO_CUTOFF = np.iinfo(np.int32).max
 _BUCKETS = 512
 
-_TALLY = np.dtype([("size", np.int64), ("bar", np.int64)])
+_TALLY = np.dtype([("size", np.int64), ("cutoff", np.int64)])
 
 
 class Shortlist(NamedTuple):
@@ -36,23 +36,23 @@ class Shortlist(NamedTuple):
 
 def new_shortlist(capacity: int) -> Shortlist:
     return Shortlist(
-        np.empty(capacity, POSITION),
+        np.empty(capacity, CANDIDATE),
         np.empty(capacity, np.int32),
         np.empty(capacity, np.int32),
         np.empty(_BUCKETS + 1, np.int32),
-        np.array([(0, NO_BAR)], _TALLY),
+        np.array([(0, NO_CUTOFF)], _TALLY),
     )
 
 
 @compiled(inline=True)
 def clear(shortlist: Shortlist) -> None:
     tally = shortlist.tally[0]
-    tally.size, tally.bar = 0, NO_BAR
+    tally.size, tally.cutoff = 0, NO_CUTOFF
 
 
 @compiled(inline=True)
-def add(shortlist: Shortlist, cost: int) -> Position:
-    """Make room for a candidate that is under the bar. The caller fills it in."""
+def add(shortlist: Shortlist, cost: int) -> Candidate:
+    """Make room for a candidate that is under the cutoff. The caller fills it in."""
     tally = shortlist.tally[0]
     if tally.size == len(shortlist.costs):
         _halve(shortlist)
@@ -65,9 +65,10 @@ def add(shortlist: Shortlist, cost: int) -> Position:
 def rank(shortlist: Shortlist) -> None:
     """A counting sort. Candidates whose costs nearly tie stay in the order they came."""
     size, costs, buckets = shortlist.tally[0].size, shortlist.costs, shortlist.buckets
-    least, most = NO_BAR, -NO_BAR
+    least, most = NO_CUTOFF, -NO_CUTOFF
     for index in range(size):
         least, most = min(least, costs[index]), max(most, costs[index])
+    # Drop low bits of the costs until their range fits the buckets.
     shift = 0
     while (most - least) >> shift >= _BUCKETS:
         shift += 1
@@ -88,12 +89,12 @@ def _halve(shortlist: Shortlist) -> None:
     tally, costs, order = shortlist.tally[0], shortlist.costs, shortlist.order
     rank(shortlist)
     half = tally.size // 2
-    tally.bar = costs[order[half]]
+    tally.cutoff = costs[order[half]]
     for place in range(half, tally.size):
-        costs[order[place]] = NO_BAR
+        costs[order[place]] = NO_CUTOFF
     kept = 0
     for index in range(tally.size):
-        if costs[index] != NO_BAR:
+        if costs[index] != NO_CUTOFF:
             costs[kept] = costs[index]
             shortlist.positions[kept] = shortlist.positions[index]
             kept += 1

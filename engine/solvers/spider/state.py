@@ -8,18 +8,18 @@ import numpy as np
 from engine.solvers.spider.columns import SLOTS, STAGES, Array, Columns, new_columns
 from engine.solvers.spider.evaluation import UNITS, Evaluator, Weights, new_evaluator
 from engine.solvers.spider.features import outlook_of
-from engine.solvers.spider.shortlist import NO_BAR, POSITION, Shortlist, new_shortlist
+from engine.solvers.spider.shortlist import CANDIDATE, NO_CUTOFF, Shortlist, new_shortlist
 from engine.solvers.spider.trail import NO_PARENT, TRAIL
 from engine.table import Table
 
 LONGEST_WIN = 1000
 WIDEST = 1 << 14
 
-# Room for each position of the beam's width, and the most that any width gets.
+# How many rows each array has for one position of the beam's width, and at least and at most.
 _CANDIDATES = 12
 _COLUMNS, _FEWEST_COLUMNS, _MOST_COLUMNS = 128, 1 << 16, 1 << 19
 _TRAIL, _FEWEST_TRAIL, _MOST_TRAIL = 2000, 1 << 16, 1 << 23
-_SEEN, _FAMILIES = 64, 8
+_SEEN, _SHAPE_COUNTS = 64, 8
 
 PROGRESS = np.dtype(
     [
@@ -51,8 +51,8 @@ class Plan(NamedTuple):
     width: int
     # What each move made adds to a position's cost. More gives shorter wins, and fewer of them.
     move_cost: int
-    # The most positions of one family in the beam.
-    family_size: int
+    # The most positions in the beam that share their face-down cards and cards out of sequence.
+    most_per_shape: int
     # Idle steps before a stage ends, when there is a deal to go on with and when there is none.
     patience: int
     last_patience: int
@@ -76,7 +76,7 @@ class Search(NamedTuple):
     dealt: Shortlist
     trail: Array
     seen: Array
-    families: Array
+    shapes: Array
     # Scratch space.
     inputs: Array
     filled: Array
@@ -90,7 +90,7 @@ def new_search(table: Table, weights: Weights, plan: Plan, to_beat: int) -> Sear
 
     progress = np.zeros(1, PROGRESS)
     progress["stage"], progress["win"], progress["to_beat"] = stage, NO_PARENT, to_beat
-    progress["best_cost"] = progress["best_dealt_cost"] = NO_BAR
+    progress["best_cost"] = progress["best_dealt_cost"] = NO_CUTOFF
     width = plan.width
     capacity = min(_power_of_two(max(width * _COLUMNS, _FEWEST_COLUMNS)), _MOST_COLUMNS)
     return Search(
@@ -98,14 +98,14 @@ def new_search(table: Table, weights: Weights, plan: Plan, to_beat: int) -> Sear
         progress,
         new_columns(capacity),
         new_evaluator(weights, stock, outlook, capacity, plan.noise, plan.salt),
-        beam=np.empty(width, POSITION),
+        beam=np.empty(width, CANDIDATE),
         moved=new_shortlist(width * _CANDIDATES),
         dealt=new_shortlist(width * _CANDIDATES),
         trail=np.empty(min(max(width * _TRAIL, _FEWEST_TRAIL), _MOST_TRAIL), TRAIL),
         seen=np.zeros(_power_of_two(width * _SEEN), np.int64),
-        families=np.zeros(_power_of_two(width * _FAMILIES), np.int32),
+        shapes=np.zeros(_power_of_two(width * _SHAPE_COUNTS), np.int32),
         inputs=np.empty(UNITS, np.int16),
-        filled=np.empty(1, POSITION),
+        filled=np.empty(1, CANDIDATE),
         fills=np.empty(SLOTS, np.int16),
     )
 

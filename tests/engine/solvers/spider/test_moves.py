@@ -14,7 +14,7 @@ from tests.engine.boards import board, scattered
 
 GAMES = ("spider-1", "spider-2", "spider-4")
 # With free moves, a position's cost does not depend on the way to it.
-ROOMY = Plan(width=64, move_cost=0, family_size=64, patience=9, last_patience=9)
+ROOMY = Plan(width=64, move_cost=0, most_per_shape=64, patience=9, last_patience=9)
 
 
 def tables(seed):

@@ -14,7 +14,7 @@ from tests.engine.boards import board, scattered
 
 SPIDERS = ("spider-1", "spider-2", "spider-4")
 PLENTY = 30
-NARROW = Plan(width=16, move_cost=20, family_size=1, patience=6, last_patience=20)
+NARROW = Plan(width=16, move_cost=20, most_per_shape=1, patience=6, last_patience=20)
 
 
 class StopAfter(Stop):
@@ -120,7 +120,7 @@ def test_a_search_with_nowhere_to_go_ends_by_itself():
 
 def test_a_stop_ends_a_search_that_is_under_way():
     table = deal(GAMES["spider-4"], "test-0")
-    search = begin(table, weights_named("spider-4"), NARROW._replace(width=2000, family_size=8))
+    search = begin(table, weights_named("spider-4"), NARROW._replace(width=2000, most_per_shape=8))
     assert finish(search, Budget(PLENTY, StopAfter(2))) is None
     assert 0 < search.progress["work"][0] < 10_000
     # It was only cut off: given time, the same search goes on to a win.
