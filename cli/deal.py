@@ -16,7 +16,9 @@ def deal(game: str, seed: str, as_json: bool) -> None:
         table = engine.deal(engine.game_named(game), seed)
     if as_json:
         layout = engine.layout_of(table)
-        print_json({"game": game, "rules": engine.RULES_VERSION, "seed": seed, "layout": layout})
+        print_json(
+            {"game": table.game.name, "rules": engine.RULES_VERSION, "seed": seed, "layout": layout}
+        )
     else:
         from cli.drawing import draw_table
 

@@ -7,32 +7,50 @@ from rich.columns import Columns
 from rich.console import Console
 from rich.text import Text
 
-from engine import Move, Step, Table
-from engine.cards import card_name
+from engine import Move, Role, Step, Table
+from engine.cards import PIPS, SUITS, card_name, is_red
 
-_RED_SUITS = "HD"
-_PIPS = {"S": "♠", "H": "♥", "D": "♦", "C": "♣"}
 _CARD_WIDTH = 5
 
 
 def draw_table(table: Table, title: str) -> None:
+    """Each pile under its number: any foundations, waste and cells, and then the columns."""
     console = Console()
-    back = Text("##" if console.options.ascii_only else "░░", "blue")
-    piles = [
-        [Text(str(number), "dim"), *[back] * len(down), *(_face(card, console) for card in up)]
-        for number, (down, up) in enumerate(zip(table.down, table.up, strict=True))
-    ]
     console.print(Text(title, "bold"), end="\n\n", soft_wrap=True)
-    for row in zip_longest(*piles, fillvalue=Text()):
+    for role in dict.fromkeys(table.game.other_piles):
+        piles = table.game.piles_of(role)
+        console.print(role.title() + ("s" if len(piles) > 1 else ""))
+        _draw_piles({pile: [_top_of(table, pile, console)] for pile in piles}, console)
+        console.print()
+    back = Text("##" if console.options.ascii_only else "░░", "blue")
+    columns = {
+        n: [back] * len(table.down[n]) + [_face(card, console) for card in table.up[n]]
+        for n in table.columns
+    }
+    _draw_piles(columns, console)
+    if table.game.stock_size:
+        stock, size = len(table.stock), table.game.deal_size
+        console.print(Text(f"\nStock: {stock} cards, dealt {size} at a time"))
+
+
+def _draw_piles(piles: dict[int, list[Text]], console: Console) -> None:
+    numbered = ([Text(str(number), "dim"), *cards] for number, cards in piles.items())
+    for row in zip_longest(*numbered, fillvalue=Text()):
         line = Text().join(Text(" " * (_CARD_WIDTH - len(cell))) + cell for cell in row)
         line.rstrip()
         console.print(line, soft_wrap=True)
-    stock, size = len(table.stock), table.game.deal_size
-    console.print(Text(f"\nStock: {stock} cards, dealt {size} at a time"))
+
+
+def _top_of(table: Table, pile: int, console: Console) -> Text:
+    """An empty pile is a pair of brackets, around its suit if it is a foundation."""
+    if table.up[pile]:
+        return _face(table.up[pile][-1], console)
+    suits = dict(zip(table.game.foundations, table.game.suits, strict=False))
+    return Text(f"[{_pip(suits[pile], console) if pile in suits else ' '}]", "dim")
 
 
 def draw_moves(table: Table, moves: Sequence[Step]) -> None:
-    """Each move by the lowest card that it lifts, then its two columns."""
+    """Each move by the lowest card that it lifts, then its two piles."""
     console = Console()
     table = table.copy()
     lines = []
@@ -41,15 +59,24 @@ def draw_moves(table: Table, moves: Sequence[Step]) -> None:
         if isinstance(move, Move):
             face = _face(table.up[move.source][-move.count], console)
             face.align("right", len("10S"))
-            line += face + Text(f" {move.source} to {move.target}")
+            line += face + Text(f" {_place(table, move.source)} to {_place(table, move.target)}")
         else:
-            line += Text("deal", "bold")
+            line += Text("deal" if table.stock else "turn the waste over", "bold")
         lines.append(line)
         table.play(move)
     console.print(Columns(lines, column_first=True, equal=True, padding=(0, 2)))
 
 
+def _place(table: Table, pile: int) -> str:
+    role = table.role_of(pile)
+    return str(pile) if role is Role.COLUMN else role.value
+
+
 def _face(card: int, console: Console) -> Text:
-    rank, suit = card_name(card).replace("T", "10")[:-1], card_name(card)[-1]
-    pip = suit if console.options.ascii_only else _PIPS[suit]
-    return Text.assemble((rank + pip, "red" if suit in _RED_SUITS else ""))
+    rank, suit = card_name(card)[0], card_name(card)[1]
+    face = rank.replace("T", "10") + _pip(suit, console)
+    return Text.assemble((face, "red" if is_red(card) else ""))
+
+
+def _pip(suit: str, console: Console) -> str:
+    return suit if console.options.ascii_only else PIPS[SUITS.index(suit)]

@@ -7,10 +7,12 @@ from typing import Any
 import click
 import msgspec
 
-from engine import BadTime, IllegalMove, Malformed, NotWon, Play, PlayError, read_play
+from engine import BadTime, IllegalMove, Malformed, NotWon, Play, PlayError, TooLarge, read_play
 
 NOT_A_WIN = 1
 UNREADABLE = 2
+# The longest play, widely indented, takes about a tenth of this.
+MOST_BYTES = 16 << 20
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 
@@ -18,9 +20,12 @@ json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON."
 def load_play(path: str) -> Play:
     try:
         with click.open_file(path, "rb") as file:
-            return read_play(file.read())
+            data = file.read(MOST_BYTES + 1)
     except OSError as error:
         raise Malformed(f"Cannot read {path!r}: {error.strerror}.") from None
+    if len(data) > MOST_BYTES:
+        raise TooLarge(f"{path!r} is over {MOST_BYTES >> 20} MiB, which is more than any play.")
+    return read_play(data)
 
 
 def print_json(value: Any) -> None:

@@ -48,6 +48,26 @@ def test_deal_draws_the_face_up_cards_and_no_other():
     ]
 
 
+@pytest.mark.parametrize(
+    ("game", "above", "first_row", "stock"),
+    [
+        ("freecell", "Cells 12 13 14 15 [ ] [ ] [ ] [ ]", "J♦ 2♦ 9♥ J♣ 5♦ 7♥ 7♣ 5♥", False),
+        ("klondike-3", "Waste 11 [ ]", "A♣" + " ░░" * 6, True),
+    ],
+)
+def test_deal_draws_the_other_piles_under_their_numbers(game, above, first_row, stock):
+    drawn = " ".join(run("deal", game, "1").stdout.split())
+    assert f"[♠] [♥] [♦] [♣] {above} 0 1 2" in drawn
+    assert first_row in drawn
+    assert ("Stock" in drawn) == stock
+
+
+@pytest.mark.parametrize("command", [["verify"], ["solve", "--file"]])
+def test_a_file_without_end_is_refused(command):
+    result = run(*command, "/dev/zero")
+    assert (result.exit_code, "over 16 MiB" in result.stderr) == (2, True)
+
+
 def test_deal_draws_on_a_terminal_without_unicode():
     drawn = winnable("deal", "wasp", "abc", env=environment_with() | {"PYTHONIOENCODING": "ascii"})
     assert drawn.returncode == 0
