@@ -20,7 +20,8 @@ ROOT = 0
 WON = 0
 
 # Places in `counts`. BEST is the first node met at the lowest cost.
-KEPT, WAITING, WORK, BEST, BEST_COST = COUNTS = range(5)
+# DISTINCT is KEPT without the positions that were kept again for being reached sooner.
+KEPT, DISTINCT, WAITING, WORK, BEST, BEST_COST = COUNTS = range(6)
 # Places in a row of `origins`.
 PARENT, STEP, DEPTH = ORIGINS = range(3)
 
@@ -80,6 +81,7 @@ def keep(frontier: Frontier, parent: int, step: int, if_sooner: bool) -> int:
             return -1
         # The length is a power of two, so the mask wraps around to the first slot.
         place = (place + 1) & (len(slots) - 1)
+    frontier.counts[DISTINCT] += slots[place] == 0
     slots[place] = code << NODE_BITS | (node + 1)
     origins[node, PARENT] = parent
     origins[node, STEP] = step
