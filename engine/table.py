@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from copy import copy
-from typing import Self
+from typing import NamedTuple, Self
 
 from engine.cards import ACE, KING, RANK_MASK, RUN_LENGTH, RUNS
 from engine.errors import IllegalMove, Reason
@@ -11,7 +11,25 @@ from engine.rules import OPENING_SCORE, RUN_BONUS, Game, Role
 
 # A step, and the face-down cards, face-up cards, stock and runs left from before it.
 # Tuples throughout: the garbage collector stops tracking them, so a long play stays cheap.
-_Turn = tuple[Step, tuple[bytes, ...], tuple[bytes, ...], bytes, int]
+_Entry = tuple[Step, tuple[bytes, ...], tuple[bytes, ...], bytes, int]
+
+
+class Piles(NamedTuple):
+    """Where every card of a table lay at one time."""
+
+    down: tuple[bytes, ...]
+    up: tuple[bytes, ...]
+    stock: bytes
+
+
+class Undone(NamedTuple):
+    """A step that the player took back."""
+
+    step: Step
+    before: Piles
+    after: Piles
+    # Whether the stock had been seen by the time of `after`.
+    stock_was_seen: bool
 
 
 class Table:
@@ -20,7 +38,16 @@ class Table:
     Piles are immutable byte strings, so an undo only has to keep references to the old ones.
     """
 
-    __slots__ = ("_history", "_runs_left", "down", "game", "stock", "up")
+    __slots__ = (
+        "_history",
+        "_runs_left",
+        "_stock_seen_at",
+        "_undone",
+        "down",
+        "game",
+        "stock",
+        "up",
+    )
 
     def __init__(
         self, game: Game, down: Iterable[bytes], up: Iterable[bytes], stock: bytes
@@ -33,7 +60,11 @@ class Table:
             self.down += (b"",) * (len(game.roles) - len(self.down))
             self.up += [b""] * (len(game.roles) - len(self.up))
         self.stock = stock
-        self._history: list[_Turn] = []
+        self._history: list[_Entry] = []
+        # Each undone entry, then the piles that it had led to and whether the stock was seen.
+        self._undone: list[tuple[_Entry, tuple[bytes, ...], list[bytes], bytes, bool]] = []
+        # The move count after the first deal from an empty stock, which turns the waste over.
+        self._stock_seen_at: int | None = None
         self._runs_left = sum(map(len, (*self.down, *self.up, stock))) // RUN_LENGTH
         if game.foundations:
             self._count_foundations()
@@ -74,7 +105,7 @@ class Table:
     @property
     def steps(self) -> list[Step]:
         """The moves and deals still standing."""
-        return [turn[0] for turn in self._history]
+        return [entry[0] for entry in self._history]
 
     @property
     def is_open(self) -> bool:
@@ -84,12 +115,29 @@ class Table:
     @property
     def stock_was_seen(self) -> bool:
         """The standing moves have been right through the stock, and so have shown its cards."""
-        return not self.stock or not all(stock for _, _, _, stock, _ in self._history)
+        return not self.stock or self._stock_seen_at is not None
+
+    @property
+    def piles(self) -> Piles:
+        return Piles(self.down, tuple(self.up), self.stock)
+
+    def undone(self, most: int) -> list[Undone]:
+        """The latest steps that an `Undo` took back, oldest first."""
+        return [
+            Undone(
+                step=entry[0],
+                before=Piles(*entry[1:4]),
+                after=Piles(down, tuple(up), stock),
+                stock_was_seen=seen,
+            )
+            for entry, down, up, stock, seen in self._undone[-most:]
+        ]
 
     def copy(self) -> Self:
         twin = copy(self)
         twin.up = self.up.copy()
         twin._history = self._history.copy()
+        twin._undone = self._undone.copy()
         return twin
 
     def play(self, action: Action) -> None:
@@ -101,7 +149,7 @@ class Table:
         elif isinstance(action, Deal):
             self._deal(action)
         elif isinstance(action, Undo):
-            self.take_back()
+            self._undo()
         else:
             raise TypeError(f"An action is a Move, a Deal or an Undo, not {action!r:.80}.")
 
@@ -111,6 +159,8 @@ class Table:
             raise IllegalMove(Reason.NOTHING_TO_UNDO)
         _, self.down, up, self.stock, self._runs_left = self._history.pop()
         self.up = list(up)
+        if self._stock_seen_at and self._stock_seen_at > len(self._history):
+            self._stock_seen_at = None
 
     def legal_moves(self) -> Iterator[Step]:
         """Every legal move, by pile, count and target, then the deal if it is legal."""
@@ -151,10 +201,18 @@ class Table:
         elif group[-1] & RANK_MASK == KING and self.game.foundations:
             self._count_foundations()
 
+    def _undo(self) -> None:
+        if self._history:
+            entry = self._history[-1]
+            self._undone.append((entry, self.down, self.up, self.stock, self.stock_was_seen))
+        self.take_back()
+
     def _deal(self, deal: Deal) -> None:
         if reason := self.game.deal_refusal(self):
             raise IllegalMove(reason)
         self._history.append((deal, self.down, tuple(self.up), self.stock, self._runs_left))
+        if not (self.stock or self._stock_seen_at):
+            self._stock_seen_at = len(self._history)
         self.up, self.stock = self.game.after_deal(self)
         for column, pile in enumerate(self.up):
             if pile and pile[-1] & RANK_MASK == ACE:

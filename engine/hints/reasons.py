@@ -11,6 +11,7 @@ from engine.hints.view import TURNED_UP, Columns, MoveTuple, View, after_move
 WON = "The game is won."
 DEAL = "The table is played out: deal."
 STUCK = "No useful move is left: undo, or start again."
+GO_BACK = "The best moves from here have led to a dead end: undo further, or start again."
 UNSURE = "No sure step is in sight just now."
 LOST = "No win is left from here: undo, or start again."
 FILL = "Fills an empty column, so that you can deal."

@@ -3,10 +3,13 @@
 from typing import Self
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from engine.cards import RUN_LENGTH, RUNS
+from engine.hints.undone import turning_points
+from engine.play import Step
 from engine.rules import Game
-from engine.table import Table
+from engine.table import Piles, Table
 
 # Neither is a card, nor one rank above any.
 FACE_DOWN, TURNED_UP = b"\x80", b"\x40"
@@ -28,15 +31,30 @@ class View(Struct, frozen=True):
     other_piles: tuple[bytes, ...] = ()
     # The stock in dealing order, once the play's own moves have shown it. Until then, empty.
     seen_stock: bytes = b""
+    # The steps that were played from this table and undone, with the tables where the player
+    # then turned back.
+    undone: tuple[tuple[Step, "View"], ...] = ()
+    # Those of them that led to a dead end. `visible_hint` fills this in when it asks a game for
+    # another hint.
+    dead_ends: frozenset[Step] = frozenset()
 
     @classmethod
     def of(cls, table: Table) -> Self:
+        undone = tuple(
+            (step, cls._of_piles(table.game, last.after, last.stock_was_seen))
+            for step, last in turning_points(table)
+        )
+        return replace(cls._of_piles(table.game, table.piles, table.stock_was_seen), undone=undone)
+
+    @classmethod
+    def _of_piles(cls, game: Game, piles: Piles, stock_was_seen: bool) -> Self:
+        count = len(piles.up) - len(game.other_piles)
         return cls(
-            game=table.game,
-            columns=tuple(FACE_DOWN * len(table.down[n]) + table.up[n] for n in table.columns),
-            stock_size=len(table.stock),
-            other_piles=tuple(table.up[len(table.columns) :]),
-            seen_stock=table.stock if table.stock_was_seen else b"",
+            game=game,
+            columns=tuple(FACE_DOWN * len(piles.down[n]) + piles.up[n] for n in range(count)),
+            stock_size=len(piles.stock),
+            other_piles=piles.up[count:],
+            seen_stock=piles.stock if stock_was_seen else b"",
         )
 
     @property

@@ -2,6 +2,8 @@
 
 from importlib import import_module
 
+from msgspec.structs import replace
+
 from engine.hints import reasons
 from engine.hints.hint import Hint
 from engine.hints.lookahead import plan
@@ -9,9 +11,31 @@ from engine.hints.strategy import Strategy
 from engine.hints.view import MoveTuple, View, after_move
 from engine.play import Deal, Move, Step
 
+# After this many dead ends from one table, the mistake was probably made earlier.
+MOST_DEAD_ENDS = 3
+
 
 def visible_hint(view: View) -> Hint:
-    """Ask the module that the game names as its `hints`."""
+    """The game's own hint, unless the player has followed that to a dead end and undone it."""
+    hint = _ask_game(view)
+    while hint.move and leads_to_dead_end(view, hint.move):
+        view = replace(view, dead_ends=view.dead_ends | {hint.move})
+        hint = _ask_game(view)
+        if not hint.move or hint.move in view.dead_ends or len(view.dead_ends) == MOST_DEAD_ENDS:
+            return _hint(None, reasons.GO_BACK)
+    return hint
+
+
+def leads_to_dead_end(view: View, move: Step) -> bool:
+    """Whether the move was undone from a table that had no hint left.
+
+    Only the solver can tell that of an open table, so a player who left one is taken at their word.
+    """
+    ends = (end for step, end in view.undone if step == move)
+    return any(end.is_open or _ask_game(end).move is None for end in ends)
+
+
+def _ask_game(view: View) -> Hint:
     if view.won:
         return _hint(None, reasons.WON)
     if view.game.hints is None:
@@ -29,7 +53,8 @@ def planned_hint(view: View, strategy: Strategy) -> Hint:
     # A variant inherits its family's strategy, which may think of moves that it forbids.
     legal = set(view.as_table().legal_moves())
     openings = [move for move in strategy.moves(view, view.columns) if Move(*move) in legal]
-    if view.is_open:
+    openings = [move for move in openings if Move(*move) not in view.dead_ends]
+    if view.is_open or view.dead_ends:
         openings = [move for move in openings if _one_way(view, move)]
     if moves := plan(view, strategy, openings):
         return _hint(Move(*moves[0]), reasons.explain(view, strategy, moves))
