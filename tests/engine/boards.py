@@ -23,7 +23,7 @@ def board(game, drawing="", stock="", rest=None):
     The cards that the drawn runs lack go face down under column `rest`, by default the last one
     drawn, so that a drawing needs only the cards that matter.
     """
-    game = GAMES[game]
+    game = GAMES.get(game, game)
     lines = [line.strip(" -").rpartition("|") for line in drawing.strip().splitlines()]
     blank = [b""] * (len(game.opening) - len(lines))
     down = [pile(line[0]) for line in lines] + blank

@@ -1,6 +1,8 @@
+import json
+
 import pytest
 
-from engine import GAMES, BadLayout, Column, Layout, deal, lay_out, layout_of
+from engine import GAMES, BadLayout, Column, Layout, deal, lay_out, layout_of, read_play, start_of
 from tests.engine.boards import showing
 
 SPADES = [rank + "S" for rank in "KQJT98765432A"]
@@ -55,3 +57,27 @@ def test_cards_may_be_typed_as_people_write_them():
 def test_a_bad_layout_names_its_fault(game, columns, stock, cause):
     with pytest.raises(BadLayout, match=cause):
         laid(game, *columns, stock=stock)
+
+
+@pytest.mark.parametrize("typed", ["3♥", "3♡", "3♥\ufe0f", " 3h "])
+def test_a_card_may_be_typed_as_it_is_drawn(typed):
+    cards = [typed if card == "3H" else card for card in HEARTS[::-1]]
+    assert layout_of(laid("wasp", ([], cards))).columns[0].up == HEARTS[::-1]
+
+
+@pytest.mark.parametrize("name", ["WASP", " wasp ", "Wasp\n"])
+def test_a_play_may_leave_out_what_is_empty_and_name_its_game_loosely(name):
+    columns = [{"up": HEARTS[::-1]}, *[{}] * 6]
+    play = read_play(json.dumps({"game": name, "layout": {"columns": columns}}).encode())
+    table = start_of(play)
+    assert (table.game.name, table.runs, len(table.up[0])) == ("wasp", 3, 13)
+
+
+def test_a_mistyped_card_is_named_with_the_one_it_replaced_and_both_its_places():
+    clubs = [card.replace("S", "C") if card != "QS" else card for card in SPADES]
+    with pytest.raises(BadLayout) as refusal:
+        laid("wasp", ([], SPADES[::-1]), (clubs[:2], clubs[2:]))
+    assert str(refusal.value) == (
+        "The layout has more of QS than the wasp deck, and lacks QC."
+        " QS lies at columns[1].down[1], columns[0].up[11]."
+    )

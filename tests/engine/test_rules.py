@@ -3,6 +3,7 @@
 import pytest
 
 from engine import Deal, IllegalMove, Move, Reason, Undo
+from service.stores.packed_moves import pack_moves
 from tests.engine.boards import board, position, showing
 from tests.vectors import vectors
 
@@ -160,3 +161,13 @@ def test_an_illegal_move_has_its_reason_and_changes_nothing(reason, table, actio
 def test_every_reason_is_tested():
     in_vectors = {case["reason"] for case in vectors("foundations/refusals")}
     assert {reason for reason, _, _ in REFUSALS} | in_vectors == set(Reason)
+
+
+@pytest.mark.parametrize("action", [None, "undo", {"type": "undo"}, Undo])
+def test_an_unknown_action_is_not_taken_for_an_undo(action):
+    table = board("wasp", "KS..9S \n 8S..5S \n 4S..AS")
+    table.play(Move(1, 0, 4))
+    for use in (table.play, lambda action: pack_moves([action])):
+        with pytest.raises(TypeError, match="a Move, a Deal or an Undo"):
+            use(action)
+    assert table.move_count == 1

@@ -1,14 +1,17 @@
+import os
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 from random import Random
 
+import numba
 import pytest
 
 from engine import GAMES, Deal, Move, Table, deal, verify_win
 from engine.cards import RUNS, SUITS
 from engine.solvers import SolverFault, Stop, difficulty, scorpion, shorten, solve
 from engine.solvers.budget import Budget
-from engine.solvers.cache import fingerprint, sources_of
-from engine.solvers.scorpion.best_first import ScorpionSearch
+from engine.solvers.cache import cache_folder, fingerprint, sources_of
+from engine.solvers.scorpion.best_first import ScorpionSearch, advance
 from tests.engine.boards import COLUMN_GAMES, board, position, scattered
 
 PLENTY = 60
@@ -129,3 +132,16 @@ def test_any_edit_changes_the_key(tmp_path):
             file.write_bytes(content)
         keys.add(fingerprint(files))
     assert len(keys) == 3
+
+
+@pytest.mark.parametrize(
+    ("package", "rules"), [("spider", "spider"), ("endgame", "spider"), ("scorpion", "scorpion")]
+)
+def test_a_cache_is_keyed_on_the_rules_that_it_inlines(package, rules):
+    names = {f"{path.parent.name}/{path.name}" for path in sources_of(package)}
+    assert {f"games/{rules}.py", "engine/rules.py", "engine/cards.py"} <= names
+
+
+def test_importing_the_solvers_leaves_numbas_own_cache_folder_alone():
+    assert os.environ.get("NUMBA_CACHE_DIR", "") == numba.config.CACHE_DIR
+    assert Path(advance.stats.cache_path).is_relative_to(cache_folder("scorpion"))
