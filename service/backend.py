@@ -12,7 +12,7 @@ from service.leaderboards.ranks import Ranks
 from service.leaderboards.rebuild import Rebuilds
 from service.leaderboards.standings import Standings
 from service.leaderboards.stats import Stats
-from service.leaderboards.sync import Sync
+from service.leaderboards.outbox import Sync
 from service.me.accounts import Accounts
 from service.me.history import History
 from service.moderation.moderation import Moderation

@@ -12,7 +12,7 @@ from service.leaderboards.index import BoardIndex
 from service.leaderboards.rebuild import Rebuilds
 from service.leaderboards.shapes import Leaderboard, Standing
 from service.leaderboards.standings import Standings
-from service.leaderboards.sync import Sync
+from service.leaderboards.outbox import Sync
 from service.problems import Problem
 from service.runtime.metrics import BOARD_READS
 from service.stores.redis_link import RedisAway

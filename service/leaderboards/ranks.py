@@ -8,7 +8,7 @@ from service.leaderboards.board import Board, Position
 from service.leaderboards.index import BoardIndex
 from service.leaderboards.rebuild import Rebuilds
 from service.leaderboards.standings import Standings
-from service.leaderboards.sync import Change, Sync
+from service.leaderboards.outbox import Change, Sync
 from service.problems import Unavailable
 from service.stores.redis_link import RedisAway
 

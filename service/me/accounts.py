@@ -6,7 +6,7 @@ from uuid import UUID
 from asyncpg import Record
 from msgspec.structs import replace
 
-from service.leaderboards.sync import Sync
+from service.leaderboards.outbox import Sync
 from service.players.names import clean_name
 from service.players.players import Players, banned, lock_player, lock_subject
 from service.players.shapes import Player

@@ -4,7 +4,7 @@ from uuid import UUID
 from msgspec import Struct
 from msgspec.structs import replace
 
-from service.leaderboards.sync import Sync
+from service.leaderboards.outbox import Sync
 from service.players.names import clean_name, friendly_name
 from service.players.players import Players, lock_player
 from service.players.shapes import Player

@@ -10,7 +10,7 @@ from service.deals.pool import Deals
 from service.http.requests import Request
 from service.http.responses import Text
 from service.http.routing import get
-from service.leaderboards.sync import Sync
+from service.leaderboards.outbox import Sync
 from service.operations.scrape import scrape
 from service.operations.shapes import Health, Readiness
 from service.operations.upkeep import Upkeep

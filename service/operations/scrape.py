@@ -10,7 +10,7 @@ from prometheus_client.multiprocess import MultiProcessCollector
 from prometheus_client.registry import Collector
 
 from service.deals.pool import Deals
-from service.leaderboards.sync import Sync
+from service.leaderboards.outbox import Sync
 from service.operations.shapes import Readiness
 from service.problems import Unavailable
 

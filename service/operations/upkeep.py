@@ -7,7 +7,7 @@ from contextlib import asynccontextmanager, suppress
 import structlog
 
 from service.dailies.dailies import Dailies
-from service.leaderboards.sync import Sync
+from service.leaderboards.outbox import Sync
 from service.problems import Unavailable
 from service.runtime.tasks import cancel_all
 from service.stores.redis_link import RedisLink

@@ -11,7 +11,7 @@ from engine import GAMES, Action, deal, verify_win
 from service.dailies.shapes import DailySummary
 from service.leaderboards.board import Board
 from service.leaderboards.ranks import Ranks
-from service.leaderboards.sync import Change
+from service.leaderboards.outbox import Change
 from service.players.shapes import PublicPlayer
 from service.runtime.clock import Clock
 from service.runtime.metrics import WINS
