@@ -52,12 +52,12 @@ def _api(backend: Backend) -> list[Router]:
     return [
         dailies_router(dailies, settings, clock),
         wins_router(backend.wins, dailies, settings),
-        leaderboards_router(backend.pages, backend.stats, dailies, settings, clock),
+        leaderboards_router(backend.leaderboards, dailies, settings, clock),
         players_router(backend.players),
         account_router(backend.accounts, backend.database),
         history_router(backend.history),
         play_router(backend.deals, backend.hints, settings),
         operations_router(
-            backend.upkeep, backend.redis, dailies, backend.deals, backend.sync, settings
+            backend.upkeep, backend.redis, dailies, backend.deals, backend.leaderboards, settings
         ),
     ]

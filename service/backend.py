@@ -6,13 +6,7 @@ from contextlib import asynccontextmanager
 from service.dailies.dailies import Dailies
 from service.deals.pool import Deals
 from service.http.rate_limits import RateLimiter
-from service.leaderboards.index import BoardIndex
-from service.leaderboards.pages import Pages
-from service.leaderboards.ranks import Ranks
-from service.leaderboards.rebuild import Rebuilds
-from service.leaderboards.standings import Standings
-from service.leaderboards.stats import Stats
-from service.leaderboards.outbox import Sync
+from service.leaderboards.leaderboards import Leaderboards
 from service.me.accounts import Accounts
 from service.me.history import History
 from service.moderation.moderation import Moderation
@@ -42,20 +36,13 @@ class Backend:
         limiter = RateLimiter(self.redis, enabled=settings.rate_limits == "on")
         self.auth = Auth(self.players, limiter, settings)
 
-        self.index = index = BoardIndex(self.redis)
-        standings = Standings(database)
-        self.sync = Sync(database, index)
-        self.rebuilds = Rebuilds(database, index)
-        self.pages = Pages(index, standings, self.sync, self.rebuilds)
-        self.stats = Stats(database)
-        ranks = Ranks(index, standings, self.sync, self.rebuilds)
-
-        self.wins = Wins(database, ranks, settings, clock)
-        self.accounts = Accounts(database, self.players, self.sync, clock)
-        self.history = History(database, self.dailies, ranks, settings, clock)
-        self.moderation = Moderation(database, self.players, self.sync, clock)
+        self.leaderboards = leaderboards = Leaderboards(database, self.redis)
+        self.wins = Wins(database, leaderboards, settings, clock)
+        self.accounts = Accounts(database, self.players, leaderboards, clock)
+        self.history = History(database, self.dailies, leaderboards, settings, clock)
+        self.moderation = Moderation(database, self.players, leaderboards, clock)
         self.hints = Hints(settings.games)
-        self.upkeep = Upkeep(self.redis, self.dailies, self.sync)
+        self.upkeep = Upkeep(self.redis, self.dailies, leaderboards)
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
@@ -65,4 +52,4 @@ class Backend:
                 yield
             finally:
                 self.hints.close()
-                await self.rebuilds.stop()
+                await self.leaderboards.close()

@@ -18,7 +18,7 @@ async def measure_rebuild(town: Town) -> None:
     redis, board = town.backend.redis.client, town.boards[0]
     before = (await redis.info("memory"))["used_memory"]
     began = perf_counter()
-    copied = await town.backend.rebuilds.rebuild(board, is_open=True)
+    copied = await town.backend.leaderboards.rebuild(board, is_open=True)
     compare(f"rebuilding {copied:,} entries", perf_counter() - began, baseline, "s", "≤ 3")
     state("Redis, one entry", ((await redis.info("memory"))["used_memory"] - before) / copied, "B")
 
@@ -55,7 +55,7 @@ async def fill_bare_board(town: Town) -> float:
 
 async def _peak_kilobytes(town: Town, board: Board) -> float:
     tracemalloc.start()
-    await town.backend.rebuilds.rebuild(board, is_open=True)
+    await town.backend.leaderboards.rebuild(board, is_open=True)
     _, peak = tracemalloc.get_traced_memory()
     tracemalloc.stop()
     return peak / 1000

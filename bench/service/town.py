@@ -47,7 +47,7 @@ class Town:
 
     async def fill_redis(self) -> None:
         for board in self.boards:
-            await self.backend.rebuilds.rebuild(board, is_open=True)
+            await self.backend.leaderboards.rebuild(board, is_open=True)
 
     @contextmanager
     def serving(self, module: str = "cli.runtime.api", probe: str = "/readyz") -> Iterator[str]:

@@ -1,8 +1,9 @@
 """A board, and the ways of looking at a part of one."""
 
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, Self
 from uuid import UUID
 
+from asyncpg import Record
 from msgspec import Struct
 
 from service.http.paging import Whole
@@ -50,8 +51,28 @@ class Slice(Struct, frozen=True):
     player_count: int
 
 
-class Position(NamedTuple):
+class Ranking(NamedTuple):
     """Both are None for a player who is not on the board, or when Redis cannot say."""
 
     rank: int | None = None
     player_count: int | None = None
+
+
+class Change(NamedTuple):
+    """An outbox row, with the player's packed standing on each of its boards."""
+
+    id: int
+    game: str
+    periods: list[str]
+    standings: list[bytes]
+
+    @classmethod
+    def from_row(cls, row: Record) -> Self:
+        return cls(
+            id=row["id"], game=row["game"], periods=row["periods"], standings=row["standings"]
+        )
+
+    @property
+    def by_board(self) -> list[tuple[Board, bytes]]:
+        boards = [Board(self.game, period) for period in self.periods]
+        return list(zip(boards, self.standings, strict=True))

@@ -8,7 +8,7 @@ from uuid import UUID
 
 from redis.asyncio import Redis
 
-from service.leaderboards.board import Board, Entry, Position, Slice, Window
+from service.leaderboards.board import Board, Entry, Ranking, Slice, Window
 from service.stores.redis_link import RedisLink
 
 PREFIX = "winnable:board"
@@ -50,7 +50,7 @@ class BoardIndex:
 
     async def put(
         self, standings: Sequence[tuple[Board, bytes]], ranks: Sequence[RankWanted] = ()
-    ) -> list[Position | None]:
+    ) -> list[Ranking | None]:
         """Write packed standings, then find players on boards that are among theirs."""
         latest: dict[Board, dict[bytes, bytes]] = {}
         for board, standing in sorted(standings, key=lambda pair: pair[1][_VERSION]):
@@ -59,12 +59,12 @@ class BoardIndex:
         arguments: list[bytes | int] = [b"".join(each.values()) for each in latest.values()]
         for board, player, is_open in ranks:
             arguments += numbers[board], player.bytes, keep_seconds(is_open)
-        return [_position(answer) for answer in await self._run("sync", [*latest], arguments)]
+        return [_ranking(answer) for answer in await self._run("sync", [*latest], arguments)]
 
-    async def positions(self, player: UUID, boards: dict[Board, bool]) -> list[Position | None]:
+    async def rankings(self, player: UUID, boards: dict[Board, bool]) -> list[Ranking | None]:
         """`boards` tells whether each is open."""
         arguments = [player.bytes, *map(keep_seconds, boards.values())]
-        return [_position(answer) for answer in await self._run("ranks", [*boards], arguments)]
+        return [_ranking(answer) for answer in await self._run("ranks", [*boards], arguments)]
 
     async def read(
         self, board: Board, is_open: bool, window: Window, known_stamp: bytes = b""
@@ -114,10 +114,10 @@ class BoardIndex:
         return await self._redis.ask(lambda: self._scripts[script](keys, arguments), seconds)
 
 
-def _position(answer: list[int] | None) -> Position | None:
+def _ranking(answer: list[int] | None) -> Ranking | None:
     if answer is None:
         return None
-    return Position(*answer) if answer[0] else Position()
+    return Ranking(*answer) if answer[0] else Ranking()
 
 
 async def _unlink_boards(client: Redis) -> None:

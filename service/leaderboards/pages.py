@@ -4,15 +4,16 @@ from contextlib import suppress
 from typing import Literal, NamedTuple
 
 import msgspec
+from cachetools import LRUCache
 
 from service.dailies.periods import Period
 from service.http.paging import cursor_at
 from service.leaderboards.board import Board, Entry, Place, Slice, Window
 from service.leaderboards.index import BoardIndex
+from service.leaderboards.outbox import Outbox
 from service.leaderboards.rebuild import Rebuilds
 from service.leaderboards.shapes import Leaderboard, Standing
 from service.leaderboards.standings import Standings
-from service.leaderboards.outbox import Sync
 from service.problems import Problem
 from service.runtime.metrics import BOARD_READS
 from service.stores.redis_link import RedisAway
@@ -37,22 +38,22 @@ class PageAsked(NamedTuple):
 
 class Pages:
     def __init__(
-        self, index: BoardIndex, standings: Standings, sync: Sync, rebuilds: Rebuilds
+        self, index: BoardIndex, standings: Standings, outbox: Outbox, rebuilds: Rebuilds
     ) -> None:
         self._index = index
         self._standings = standings
-        self._sync = sync
+        self._outbox = outbox
         self._rebuilds = rebuilds
         self._reads = SharedReads(self._read)
         # Each with its board's stamp, which Redis confirms before every use.
-        self._top_pages: dict[PageAsked, tuple[bytes, bytes]] = {}
+        self._top_pages: LRUCache[PageAsked, tuple[bytes, bytes]] = LRUCache(TOP_PAGES_KEPT)
 
     async def encoded(self, asked: PageAsked) -> bytes:
         return await self._reads.get(asked)
 
     async def _read(self, asked: PageAsked) -> bytes:
         board = Board(asked.game, asked.period.name)
-        if not await self._sync.is_overdue(asked.game):
+        if not await self._outbox.is_overdue(asked.game):
             with suppress(RedisAway):
                 if page := await self._from_redis(board, asked):
                     BOARD_READS.labels("redis").inc()
@@ -77,8 +78,6 @@ class Pages:
             return None
         page = _encode(asked, found, items)
         if asked.window.side == "top":
-            if len(self._top_pages) >= TOP_PAGES_KEPT:
-                self._top_pages.clear()
             self._top_pages[asked] = stamp, page
         return page
 

@@ -15,9 +15,9 @@ from service.http.requests import Request
 from service.http.responses import Json
 from service.http.routing import get
 from service.leaderboards.board import Window
-from service.leaderboards.pages import Cursor, PageAsked, Pages
+from service.leaderboards.leaderboards import Leaderboards
+from service.leaderboards.pages import Cursor, PageAsked
 from service.leaderboards.shapes import MOST_PLAYERS, BoardQuery, DailyStats, Leaderboard
-from service.leaderboards.stats import Stats
 from service.players.auth import FindPlayer
 from service.problems import invalid
 from service.runtime.clock import Clock
@@ -33,7 +33,7 @@ PeriodName = Annotated[
 
 
 def leaderboards_router(
-    pages: Pages, stats: Stats, dailies: Dailies, settings: Settings, clock: Clock
+    leaderboards: Leaderboards, dailies: Dailies, settings: Settings, clock: Clock
 ) -> Router:
     async def is_final(game: Game, period: Period) -> bool:
         """Refuses a period that has not begun, and a day that has no daily."""
@@ -76,12 +76,12 @@ def leaderboards_router(
         span = parse_period(period, dailies.today())
         window, part = await windows(request, query, me)
         asked = PageAsked(game, span, await is_final(offered, span), window, part)
-        return Json(await pages.encoded(asked))
+        return Json(await leaderboards.page(asked))
 
     @get("/dailies/{game:str}/{day:str}/stats", errors=DAILY_ERRORS)
     async def get_daily_stats(game: GameName, day: DayOrToday) -> DailyStats:
         """A daily's winners, histogram and medians"""
         daily = await named_daily(dailies, settings, game, day)
-        return await stats.of(daily.game, daily.day)
+        return await leaderboards.stats(daily.game, daily.day)
 
     return Router("/v1", route_handlers=[get_leaderboard, get_daily_stats], tags=["Leaderboards"])

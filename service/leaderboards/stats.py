@@ -1,8 +1,9 @@
 """A daily's statistics."""
 
-import time
 from collections import Counter
 from datetime import date
+
+from cachetools import TLRUCache
 
 from service.leaderboards.shapes import DailyStats, ScoreBin
 from service.leaderboards.standings import ON_BOARD
@@ -15,22 +16,21 @@ BIN_WIDTHS = (1, 2, 5, 10, 20, 50, 100, 200, 500, 1000)
 # Reading a board costs in step with its size, and so an answer is kept a second for this many
 # winners. A smaller board is always read afresh.
 WINNERS_FOR_A_SECOND = 10_000
+STATS_KEPT = 256
 
 
 class Stats:
     def __init__(self, database: Database) -> None:
         self._database = database
         self._reads = SharedReads(self._read)
-        self._kept: dict[tuple[str, date], tuple[float, DailyStats]] = {}
+        self._kept: TLRUCache[tuple[str, date], DailyStats] = TLRUCache(STATS_KEPT, _kept_until)
 
     async def of(self, game: str, day: date) -> DailyStats:
         return await self._reads.get((game, day))
 
     async def _read(self, daily: tuple[str, date]) -> DailyStats:
-        now = time.monotonic()
-        self._kept = {key: kept for key, kept in self._kept.items() if kept[0] > now}
-        if daily in self._kept:
-            return self._kept[daily][1]
+        if kept := self._kept.get(daily):
+            return kept
         game, day = daily
         [(scores, counts, median_score, median_time_ms)] = await self._database.fetch(
             f"""WITH board AS (SELECT score, time_ms FROM standings WHERE {ON_BOARD})
@@ -46,9 +46,12 @@ class Stats:
         stats = DailyStats(
             game, day, sum(winners.values()), histogram(winners), median_score, median_time_ms
         )
-        if seconds := stats.winners // WINNERS_FOR_A_SECOND:
-            self._kept[daily] = time.monotonic() + seconds, stats
+        self._kept[daily] = stats
         return stats
+
+
+def _kept_until(_daily: object, stats: DailyStats, now: float) -> float:
+    return now + stats.winners // WINNERS_FOR_A_SECOND
 
 
 def histogram(winners_by_score: dict[int, int]) -> list[ScoreBin]:

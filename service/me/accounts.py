@@ -3,10 +3,9 @@
 from datetime import datetime
 from uuid import UUID
 
-from asyncpg import Record
 from msgspec.structs import replace
 
-from service.leaderboards.outbox import Sync
+from service.leaderboards.leaderboards import Leaderboards
 from service.players.names import clean_name
 from service.players.players import Players, banned, lock_player, lock_subject
 from service.players.shapes import Player
@@ -16,15 +15,17 @@ from service.stores.database import Connection, Database
 
 
 class Accounts:
-    def __init__(self, database: Database, players: Players, sync: Sync, clock: Clock) -> None:
+    def __init__(
+        self, database: Database, players: Players, leaderboards: Leaderboards, clock: Clock
+    ) -> None:
         self._database = database
         self._players = players
-        self._sync = sync
+        self._leaderboards = leaderboards
         self._clock = clock
 
     async def rename(self, player_id: UUID, name: str) -> Player:
         name = clean_name(name)
-        async with self._sync.editing() as edit:
+        async with self._leaderboards.editing() as edit:
             player = await _lock_unless_banned(edit.connection, player_id)
             await edit.rename(player_id, name)
         return replace(player, name=name)
@@ -52,7 +53,7 @@ class Accounts:
         # A provider's clock may be ahead of ours, and the JWT in hand must die too.
         now = self._clock()
         deleted_at = max(now, jwt_issued_at or now)
-        async with self._sync.editing() as edit:
+        async with self._leaderboards.editing() as edit:
             connection = edit.connection
             subject = await connection.fetchval(
                 "SELECT subject_hash FROM players WHERE id = $1", player_id
@@ -74,7 +75,7 @@ class Accounts:
 
     async def _merge(self, player_id: UUID, guest_id: UUID) -> Player | None:
         """None if the guest is gone. Locking the guest first keeps two links from deadlock."""
-        async with self._sync.editing() as edit:
+        async with self._leaderboards.editing() as edit:
             connection = edit.connection
             guest = await connection.fetchrow(
                 "SELECT banned FROM players WHERE id = $1 FOR UPDATE", guest_id
@@ -83,18 +84,14 @@ class Accounts:
                 return None
             player = await lock_player(connection, player_id)
             await edit.clear(guest_id)
-            held = await _hold_voided_moves(connection, guest_id, player_id)
+            await _hold_voided_moves(connection, guest_id, player_id)
             await _hand_over(connection, guest_id, player_id)
-            for game, day in held:
-                await edit.restand(player_id, game, day)
             if guest["banned"]:
                 player = replace(player, banned=True)
                 await connection.execute(
                     "UPDATE players SET banned = true WHERE id = $1", player_id
                 )
-                await edit.clear(player_id)
-            else:
-                await edit.restand_every_day(player_id)
+            await edit.recount_player(player_id)
         return player
 
 
@@ -105,15 +102,14 @@ async def _lock_unless_banned(connection: Connection, player_id: UUID) -> Player
     return player
 
 
-async def _hold_voided_moves(connection: Connection, guest: UUID, player: UUID) -> list[Record]:
+async def _hold_voided_moves(connection: Connection, guest: UUID, player: UUID) -> None:
     """What was voided for one of the two must not rank for having been sent by the other."""
-    return await connection.fetch(
+    await connection.execute(
         """UPDATE wins w SET status = 'held'
         FROM (VALUES ($1::uuid, $2::uuid), ($2, $1)) pair (sender, other)
         WHERE w.player_id = sender AND w.status = 'ranked' AND EXISTS (
             SELECT FROM wins v WHERE v.player_id = other AND v.status = 'void'
-                AND (v.game, v.day, v.steps_hash) = (w.game, w.day, w.steps_hash))
-        RETURNING game, day""",
+                AND (v.game, v.day, v.steps_hash) = (w.game, w.day, w.steps_hash))""",
         guest,
         player,
     )

@@ -13,7 +13,7 @@ from service.dailies.periods import parse_day, parse_month
 from service.deals.offered import offered_game
 from service.http.paging import Page, Whole
 from service.leaderboards.board import Board
-from service.leaderboards.ranks import Ranks
+from service.leaderboards.leaderboards import Leaderboards
 from service.me.shapes import DailiesQuery, DailyWon, GameStats, WinsQuery
 from service.me.streaks import streaks
 from service.runtime.clock import Clock
@@ -28,11 +28,16 @@ _MINE = """FROM wins JOIN players ON players.id = player_id JOIN days USING (day
 
 class History:
     def __init__(
-        self, database: Database, dailies: Dailies, ranks: Ranks, settings: Settings, clock: Clock
+        self,
+        database: Database,
+        dailies: Dailies,
+        leaderboards: Leaderboards,
+        settings: Settings,
+        clock: Clock,
     ) -> None:
         self._database = database
         self._dailies = dailies
-        self._ranks = ranks
+        self._leaderboards = leaderboards
         self._settings = settings
         self._clock = clock
 
@@ -72,7 +77,7 @@ class History:
         page = query.page(rows, lambda row: (row["day"], row["game"]))
         now = self._clock()
         ranked = [row for row in page.items if row["status"] == Status.RANKED]
-        ranks = await self._ranks.on_days(
+        ranks = await self._leaderboards.ranks_on_days(
             player, {_board(row): now < row["ranked_until"] for row in ranked}
         )
         won = [

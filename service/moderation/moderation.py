@@ -4,7 +4,7 @@ from uuid import UUID
 from msgspec import Struct
 from msgspec.structs import replace
 
-from service.leaderboards.outbox import Sync
+from service.leaderboards.leaderboards import Leaderboards
 from service.players.names import clean_name, friendly_name
 from service.players.players import Players, lock_player
 from service.players.shapes import Player
@@ -29,10 +29,12 @@ class Dossier(Struct, frozen=True):
 
 
 class Moderation:
-    def __init__(self, database: Database, players: Players, sync: Sync, clock: Clock) -> None:
+    def __init__(
+        self, database: Database, players: Players, leaderboards: Leaderboards, clock: Clock
+    ) -> None:
         self._database = database
         self._players = players
-        self._sync = sync
+        self._leaderboards = leaderboards
         self._clock = clock
 
     async def held(self, limit: int) -> list[Win]:
@@ -52,13 +54,13 @@ class Moderation:
     async def set_banned(self, player_id: UUID, banned: bool) -> Player:
         """A ban keeps the wins, so that lifting it brings every rank back."""
         await self.player(player_id)
-        async with self._sync.editing() as edit:
+        async with self._leaderboards.editing() as edit:
             player = await lock_player(edit.connection, player_id)
             if player.banned != banned:
                 await edit.connection.execute(
                     "UPDATE players SET banned = $2 WHERE id = $1", player_id, banned
                 )
-                await (edit.clear if banned else edit.restand_every_day)(player_id)
+                await edit.recount_player(player_id)
                 await self._record(edit.connection, "ban" if banned else "unban", player_id)
         return replace(player, banned=banned)
 
@@ -66,7 +68,7 @@ class Moderation:
         """Without a name, the player gets a friendly one."""
         name = friendly_name() if name is None else clean_name(name)
         await self.player(player_id)
-        async with self._sync.editing() as edit:
+        async with self._leaderboards.editing() as edit:
             await lock_player(edit.connection, player_id)
             await edit.rename(player_id, name)
             await self._record(edit.connection, "rename", player_id)
@@ -98,7 +100,7 @@ class Moderation:
         raise Problem("not_found", "No player has that id.")
 
     async def _set_status(self, win_id: UUID, status: Status, action: str) -> Win:
-        async with self._sync.editing() as edit:
+        async with self._leaderboards.editing() as edit:
             connection = edit.connection
             await lock_player(connection, (await _win(connection, win_id)).player.id)
             win = await _win(connection, win_id)
@@ -106,7 +108,7 @@ class Moderation:
                 await connection.execute(
                     "UPDATE wins SET status = $2 WHERE id = $1", win_id, status
                 )
-                await edit.restand(win.player.id, win.game, win.day)
+                await edit.recount_day(win.player.id, win.game, win.day)
                 await self._record(connection, action, win.player.id, win_id)
         return win
 

@@ -10,7 +10,7 @@ from service.deals.pool import Deals
 from service.http.requests import Request
 from service.http.responses import Text
 from service.http.routing import get
-from service.leaderboards.outbox import Sync
+from service.leaderboards.leaderboards import Leaderboards
 from service.operations.scrape import scrape
 from service.operations.shapes import Health, Readiness
 from service.operations.upkeep import Upkeep
@@ -24,7 +24,12 @@ PROXY_HEADERS = ("forwarded", "x-forwarded-for", "x-forwarded-host", "x-real-ip"
 
 
 def operations_router(
-    upkeep: Upkeep, redis: RedisLink, dailies: Dailies, deals: Deals, sync: Sync, settings: Settings
+    upkeep: Upkeep,
+    redis: RedisLink,
+    dailies: Dailies,
+    deals: Deals,
+    leaderboards: Leaderboards,
+    settings: Settings,
 ) -> Router:
     def readiness() -> Readiness:
         days = dailies.days_in_hand()
@@ -48,7 +53,7 @@ def operations_router(
     async def get_metrics(request: Request) -> Text:
         """Prometheus metrics"""
         _check_may_scrape(request, settings.metrics_token)
-        text = await scrape(readiness(), deals, sync)
+        text = await scrape(readiness(), deals, leaderboards)
         return Text(body=text, headers={"content-type": CONTENT_TYPE_PLAIN_0_0_4})
 
     return Router("/", route_handlers=[get_health, get_readiness, get_metrics], tags=["Operations"])

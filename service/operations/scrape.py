@@ -10,7 +10,7 @@ from prometheus_client.multiprocess import MultiProcessCollector
 from prometheus_client.registry import Collector
 
 from service.deals.pool import Deals
-from service.leaderboards.outbox import Sync
+from service.leaderboards.leaderboards import Leaderboards
 from service.operations.shapes import Readiness
 from service.problems import Unavailable
 
@@ -23,7 +23,7 @@ class _Figures(Collector):
         return self._metrics
 
 
-async def scrape(readiness: Readiness, deals: Deals, sync: Sync) -> bytes:
+async def scrape(readiness: Readiness, deals: Deals, leaderboards: Leaderboards) -> bytes:
     days = GaugeMetricFamily("winnable_days_in_hand", "Dailies from today on", labels=["game"])
     for game, count in readiness.days_in_hand.items():
         days.add_metric([game], count)
@@ -33,7 +33,7 @@ async def scrape(readiness: Readiness, deals: Deals, sync: Sync) -> bytes:
         GaugeMetricFamily("winnable_redis_up", "Redis answers", readiness.redis),
     ]
     with suppress(Unavailable):
-        metrics += await _from_postgres(deals, sync)
+        metrics += await _from_postgres(deals, leaderboards)
 
     counts = REGISTRY
     if "PROMETHEUS_MULTIPROC_DIR" in os.environ:
@@ -42,12 +42,14 @@ async def scrape(readiness: Readiness, deals: Deals, sync: Sync) -> bytes:
     return generate_latest(counts) + generate_latest(_Figures(metrics))
 
 
-async def _from_postgres(deals: Deals, sync: Sync) -> list[Metric]:
+async def _from_postgres(deals: Deals, leaderboards: Leaderboards) -> list[Metric]:
     labels = ["game", "verdict"]
     searches = CounterMetricFamily("winnable_solver_searches", "Candidates tried", labels=labels)
     seconds = CounterMetricFamily("winnable_solver_seconds", "Time spent on them", labels=labels)
     for work in await deals.work_done():
         searches.add_metric([work.game, work.verdict], work.searches)
         seconds.add_metric([work.game, work.verdict], work.seconds)
-    debt = GaugeMetricFamily("winnable_redis_debt", "Changes owed to Redis", await sync.debt())
+    debt = GaugeMetricFamily(
+        "winnable_redis_debt", "Changes owed to Redis", await leaderboards.changes_owed()
+    )
     return [searches, seconds, debt]

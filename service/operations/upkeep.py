@@ -2,12 +2,12 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager
 
 import structlog
 
 from service.dailies.dailies import Dailies
-from service.leaderboards.outbox import Sync
+from service.leaderboards.leaderboards import Leaderboards
 from service.problems import Unavailable
 from service.runtime.tasks import cancel_all
 from service.stores.redis_link import RedisLink
@@ -19,30 +19,27 @@ log = structlog.get_logger()
 
 
 class Upkeep:
-    def __init__(self, redis: RedisLink, dailies: Dailies, sync: Sync) -> None:
+    def __init__(self, redis: RedisLink, dailies: Dailies, leaderboards: Leaderboards) -> None:
         self._redis = redis
         self._dailies = dailies
-        self._sync = sync
+        self._leaderboards = leaderboards
         self.postgres_up = True
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
         await self._read_dailies()
-        await self._sync.claim_redis()
+        await self._leaderboards.claim_redis()
         duties = (
             (self._read_dailies, DAILIES_SECONDS),
-            (self._sync.claim_redis, DAILIES_SECONDS),
+            (self._leaderboards.claim_redis, DAILIES_SECONDS),
             (self._redis.probe, REDIS_SECONDS),
-            (self._sync.forget_done, REDIS_SECONDS),
-            (self._sync.drain, REDIS_SECONDS),
+            (self._leaderboards.catch_up, REDIS_SECONDS),
         )
         tasks = [asyncio.create_task(_repeat(duty, seconds)) for duty, seconds in duties]
         try:
             yield
         finally:
             await cancel_all(tasks)
-            with suppress(Unavailable):
-                await self._sync.forget_done()
 
     async def _read_dailies(self) -> None:
         try:

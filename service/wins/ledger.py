@@ -1,75 +1,101 @@
-"""Committing verified wins. Those that arrive together share a transaction."""
+"""Committing verified wins, through `sql/functions/wins.sql`.
 
-from datetime import date, datetime
-from typing import NamedTuple
-from uuid import UUID
-
-from asyncpg import Record
-
-from service.players.players import PlayerGone, banned
-from service.problems import Problem
-from service.stores.batches import Batches
-from service.stores.database import Database
-
-WINS_OF_ONE_DAILY = 100
-# One batch is on its way while the next is verified.
-COMMITS_AT_ONCE = 2
-
-_OUTCOME = """outcome, name, id, status, submitted_at, best,
-    (change).id AS change_id, (change).game, (change).periods, (change).standings"""
-_ONE = f"SELECT {_OUTCOME} FROM record_win($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12)"
-# Skipping a locked player means that a batch can neither deadlock nor wait on one of its members.
-_MANY = f"""
-    WITH unlocked AS MATERIALIZED (
-        SELECT w.*
-        FROM unnest($1::uuid[], $2::text[], $3::date[], $4::text[], $5::int[], $6::int[], $7::int[],
-            $8::timestamptz[], $9::bytea[], $10::bytea[], $11::bytea[])
-            WITH ORDINALITY w (player, game, day, given, score, moves, ms, at, packed, a, b, turn),
-            LATERAL (SELECT FROM players WHERE id = player FOR NO KEY UPDATE SKIP LOCKED) p
-    )
-    SELECT turn, {_OUTCOME}
-    FROM unlocked w, record_win(player, w.game, day, given, score, moves, ms, at, packed, a, b, $12)
+Wins that arrive together share a transaction.
 """
 
+import asyncio
+from datetime import date, datetime
+from typing import Literal
+from uuid import UUID
 
-class VerifiedWin(NamedTuple):
-    """The arguments of `record_win`."""
+import msgspec
+from asyncpg import PostgresError, Record
+from msgspec import Struct
 
-    player: UUID
+from service.leaderboards.board import Change
+from service.players.players import PlayerGone, banned
+from service.problems import Problem, Unavailable
+from service.stores.batches import Batches
+from service.stores.database import Database
+from service.wins.shapes import Status
+
+# One batch is on its way while the next is verified.
+COMMITS_AT_ONCE = 2
+# A win whose player is locked waits here between tries, and so holds no connection.
+PAUSES_FOR_A_LOCK = (0.005, 0.01, 0.02, 0.05, 0.1, *[0.25] * 40)
+
+
+class VerifiedWin(Struct, frozen=True, kw_only=True, gc=False):
+    """What `store_win` is given."""
+
+    player_id: UUID
     game: str
     day: date
-    status: str
+    status: Status
     score: int
     move_count: int
     time_ms: int
-    received: datetime
+    submitted_at: datetime
     moves: bytes
     moves_hash: bytes
     steps_hash: bytes
 
 
+class StoredWin(Struct, kw_only=True):
+    """What `store_win` answers for a win that it took. A retry gets the first try's facts."""
+
+    outcome: Literal["stored", "repeated"]
+    id: UUID
+    player_name: str
+    status: Status
+    submitted_at: datetime
+    best: bool
+    # What the win did to the player's standings. None unless it is ranked.
+    change: Change | None = None
+
+    @property
+    def is_new(self) -> bool:
+        return self.outcome == "stored"
+
+
 class Ledger:
     def __init__(self, database: Database) -> None:
         self._database = database
-        self._batches = Batches(self._record_unlocked, COMMITS_AT_ONCE)
+        self._batches = Batches(self._store_together, COMMITS_AT_ONCE)
 
-    async def record(self, win: VerifiedWin) -> Record:
-        row = await self._batches.ask(win)
-        if row is None:
-            [row] = await self._database.fetch(_ONE, *win, WINS_OF_ONE_DAILY)
-        match row["outcome"]:
-            case "banned":
-                raise banned()
-            case "no_player":
-                raise PlayerGone
-            case "too_many":
-                raise Problem(
-                    "too_many_wins",
-                    f"After {WINS_OF_ONE_DAILY} wins of one daily, only a better one is taken.",
-                )
-        return row
+    async def store(self, win: VerifiedWin) -> StoredWin:
+        for pause in PAUSES_FOR_A_LOCK:
+            row = await self._batches.ask(win) or (await self._store([win]))[0]
+            result = msgspec.json.decode(row["result"])
+            if result["outcome"] != "locked":
+                _raise_if_refused(result["outcome"], result.get("limit"))
+                stored = msgspec.convert(result, StoredWin)
+                stored.change = Change.from_row(row) if row["id"] else None
+                return stored
+            await asyncio.sleep(pause)
+        raise Unavailable("Another change to this player is taking long. Send the win again.")
 
-    async def _record_unlocked(self, wins: list[VerifiedWin]) -> list[Record | None]:
-        rows = await self._database.fetch(_MANY, *zip(*wins, strict=True), WINS_OF_ONE_DAILY)
-        by_turn = {row["turn"]: row for row in rows}
-        return [by_turn.get(turn) for turn in range(1, len(wins) + 1)]
+    async def _store_together(self, wins: list[VerifiedWin]) -> list[Record] | list[None]:
+        try:
+            return await self._store(wins)
+        except PostgresError:
+            # Postgres refused one of them. Each then goes alone, and only that one fails.
+            return [None] * len(wins)
+
+    async def _store(self, wins: list[VerifiedWin]) -> list[Record]:
+        return await self._database.fetch(
+            "SELECT result, (change).* FROM store_wins($1)", msgspec.json.encode(wins).decode()
+        )
+
+
+def _raise_if_refused(outcome: str, limit: int | None) -> None:
+    match outcome:
+        case "banned":
+            raise banned()
+        case "no_player":
+            raise PlayerGone
+        case "not_better":
+            detail = f"After {limit} wins of one daily, only a better one is taken."
+            raise Problem("too_many_wins", detail)
+        case "too_many":
+            raise Problem("too_many_wins", f"A player may have {limit} wins of one daily.")

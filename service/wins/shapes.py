@@ -54,9 +54,17 @@ class Win(Struct, frozen=True):
 
     @classmethod
     def from_row(cls, row: Record) -> Self:
-        player = PublicPlayer(row["player_id"], row["name"])
-        result = row["score"], row["move_count"], row["time_ms"], row["submitted_at"]
-        return cls(row["id"], row["game"], row["day"], player, Status(row["status"]), *result)
+        return cls(
+            id=row["id"],
+            game=row["game"],
+            day=row["day"],
+            player=PublicPlayer(row["player_id"], row["name"]),
+            status=Status(row["status"]),
+            score=row["score"],
+            move_count=row["move_count"],
+            time_ms=row["time_ms"],
+            submitted_at=row["submitted_at"],
+        )
 
 
 class Receipt(Win, frozen=True):

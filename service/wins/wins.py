@@ -1,7 +1,7 @@
 """A win: redeal, replay, score and time, commit in Postgres, rank in Redis."""
 
 from collections.abc import Sequence
-from datetime import datetime
+from datetime import UTC, datetime
 from hashlib import sha256
 from uuid import UUID
 
@@ -10,8 +10,7 @@ from msgspec.structs import replace
 from engine import GAMES, Action, deal, verify_win
 from service.dailies.shapes import DailySummary
 from service.leaderboards.board import Board
-from service.leaderboards.ranks import Ranks
-from service.leaderboards.outbox import Change
+from service.leaderboards.leaderboards import Leaderboards
 from service.players.shapes import PublicPlayer
 from service.runtime.clock import Clock
 from service.runtime.metrics import WINS
@@ -25,10 +24,12 @@ HASH_BYTES = 16
 
 
 class Wins:
-    def __init__(self, database: Database, ranks: Ranks, settings: Settings, clock: Clock) -> None:
+    def __init__(
+        self, database: Database, leaderboards: Leaderboards, settings: Settings, clock: Clock
+    ) -> None:
         self._database = database
         self._ledger = Ledger(database)
-        self._ranks = ranks
+        self._leaderboards = leaderboards
         self._min_ms_per_move = settings.min_ms_per_move
         self._clock = clock
 
@@ -36,25 +37,40 @@ class Wins:
         self, player: UUID, daily: DailySummary, moves: Sequence[Action], received: datetime
     ) -> tuple[Receipt, bool]:
         """The receipt, and whether the win is new."""
-        win = self._verify(player, daily, moves, received)
-        row = await self._ledger.record(win)
-
-        change = Change(*row[-4:]) if row["change_id"] else None
-        board = Board(daily.game, daily.day.isoformat())
-        position = await self._ranks.after_win(player, board, received < daily.ranked_until, change)
-        if is_new := row["outcome"] == "stored":
-            WINS.labels(daily.game, row["status"]).inc()
-        owner = PublicPlayer(player, row["name"])
-        stored = row["id"], daily.game, daily.day, owner, row["status"]
-        totals = win.score, win.move_count, win.time_ms
-        return Receipt(*stored, *totals, row["submitted_at"], row["best"], *position), is_new
+        verified = self._verify(player, daily, moves, received)
+        stored = await self._ledger.store(verified)
+        ranking = await self._leaderboards.rank_after_win(
+            player,
+            Board(daily.game, daily.day.isoformat()),
+            stored.change,
+            is_open=received < daily.ranked_until,
+        )
+        if stored.is_new:
+            WINS.labels(daily.game, stored.status).inc()
+        receipt = Receipt(
+            id=stored.id,
+            game=daily.game,
+            day=daily.day,
+            player=PublicPlayer(player, stored.player_name),
+            status=stored.status,
+            score=verified.score,
+            move_count=verified.move_count,
+            time_ms=verified.time_ms,
+            submitted_at=stored.submitted_at.astimezone(UTC),
+            best=stored.best,
+            rank=ranking.rank,
+            player_count=ranking.player_count,
+        )
+        return receipt, stored.is_new
 
     async def show(self, win_id: UUID, viewer: UUID | None) -> Replay | None:
+        """A banned player's win is shown to that player alone."""
         row = await self._database.fetchrow(
             f"""SELECT {WIN_COLUMNS}, moves, ranked_until
             FROM wins JOIN players ON players.id = player_id JOIN days USING (day)
-            WHERE wins.id = $1""",
+            WHERE wins.id = $1 AND (NOT banned OR player_id = $2)""",
             win_id,
+            viewer,
         )
         if row is None:
             return None
@@ -66,20 +82,31 @@ class Wins:
     def _verify(
         self, player: UUID, daily: DailySummary, moves: Sequence[Action], received: datetime
     ) -> VerifiedWin:
-        """Apart, so that the garbage collector need not walk a table while its win commits."""
+        """A function of its own, so that the table is freed before the win waits for Postgres."""
         table = deal(GAMES[daily.game], daily.seed)
         result = verify_win(table, moves)
-        totals = result.score, result.move_count, result.time_ms or 0
+        time_ms = result.time_ms or 0
+        if received >= daily.ranked_until:
+            status = Status.LATE
+        elif time_ms < table.paced_move_count * self._min_ms_per_move:
+            status = Status.HELD
+        else:
+            status = Status.RANKED
 
-        too_fast = totals[2] < result.move_count * self._min_ms_per_move
-        in_time = received < daily.ranked_until
-        status = (Status.HELD if too_fast else Status.RANKED) if in_time else Status.LATE
         packed = pack_timed_moves(moves)
         any_undone = result.move_count < len(moves)
-        steps = pack_moves(table.steps) if any_undone else without_times(packed)
-        hashes = _hash(packed), _hash(steps)
         return VerifiedWin(
-            player, daily.game, daily.day, status, *totals, received, packed, *hashes
+            player_id=player,
+            game=daily.game,
+            day=daily.day,
+            status=status,
+            score=result.score,
+            move_count=result.move_count,
+            time_ms=time_ms,
+            submitted_at=received,
+            moves=packed,
+            moves_hash=_hash(packed),
+            steps_hash=_hash(pack_moves(table.steps) if any_undone else without_times(packed)),
         )
 
 

@@ -12,6 +12,7 @@ import jwt
 from service.dailies.calendar import Calendar
 from service.deals.pool import Purpose
 from service.leaderboards.board import Board
+from service.leaderboards.index import BoardIndex
 from tests.service.games import winnable, winning_moves
 
 TODAY = date(2026, 12, 25)
@@ -68,6 +69,7 @@ class Site:
     def __init__(self, backend, http):
         self.backend, self.http, self.clock = backend, http, backend.clock
         self.database, self.moderation = backend.database, backend.moderation
+        self.index = BoardIndex(backend.redis)
         self.calendar = Calendar(backend.database, backend.settings, backend.clock)
 
     async def fill(self):
@@ -138,8 +140,8 @@ class Site:
         """Wait until the board is whole in Redis, so that the next reads come from there."""
         board = Board(game, str(period))
         for _ in range(500):
-            await self.backend.rebuilds.rebuild(board, is_open=True)
-            if await self.backend.index.positions(UUID(int=0), {board: True}) != [None]:
+            await self.backend.leaderboards.rebuild(board, is_open=True)
+            if await self.index.rankings(UUID(int=0), {board: True}) != [None]:
                 return
             await asyncio.sleep(0.01)
         raise AssertionError(f"{board} was not rebuilt")

@@ -199,5 +199,5 @@ async def test_every_board_equals_the_model_and_its_own_rebuild(open_site, seed)
                 await model.step()
     await model.check()
     assert model.boards()["all-time"]
-    await site.backend.index.forget()
+    await site.index.forget()
     await model.check()

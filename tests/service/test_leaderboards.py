@@ -138,8 +138,8 @@ async def test_ten_years_of_sums_still_order_to_the_millisecond(site):
             player is faster,
         )
         await site.in_redis("all-time")
-        async with site.backend.sync.editing() as edit:
-            await edit.restand_every_day(player.uuid)
+        async with site.backend.leaderboards.editing() as edit:
+            await edit.recount_player(player.uuid)
     items = (await site.board("all-time"))["items"]
     assert [(item["player"]["id"], item["score"], item["time_ms"]) for item in items] == [
         (faster.id, 3653 * 1200, 3653 * 604_800_000 - 1),
@@ -214,7 +214,7 @@ async def test_a_late_copy_of_an_old_standing_cannot_bring_a_player_back(site):
     )
     await site.moderation.set_banned(player.uuid, True)
     await site.in_redis("all-time")
-    await site.backend.index.put([(board, old)])
+    await site.index.put([(board, old)])
     assert (await site.board("all-time"))["player_count"] == 0
 
 
@@ -228,7 +228,7 @@ async def test_a_rebuild_during_submissions_loses_and_doubles_nothing(site, monk
 
     playing = asyncio.gather(*(keep_improving(p, n) for n, p in enumerate(players)))
     while not playing.done():
-        async for _ in site.backend.rebuilds.start_over(["wasp"], TODAY):
+        async for _ in site.backend.leaderboards.rebuild_all(["wasp"], TODAY):
             pass
     await playing
     for period in PERIODS:
@@ -273,10 +273,10 @@ async def test_no_change_to_one_player_walks_a_board(site):
     player = await site.guest()
     await site.win(player)
     scans = "SELECT pg_stat_get_xact_numscans('standings_order'::regclass)"
-    async with site.backend.sync.editing() as edit:
+    async with site.backend.leaderboards.editing() as edit:
         before = await edit.connection.fetchval(scans)
         await edit.connection.execute("UPDATE wins SET status = 'void'")
-        await edit.restand(player.uuid, "wasp", TODAY)
+        await edit.recount_day(player.uuid, "wasp", TODAY)
         assert await edit.connection.fetchval(scans) == before
 
 

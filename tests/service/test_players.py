@@ -88,7 +88,7 @@ async def test_history_and_calendar_show_only_the_players_own_wins(open_site):
     for _ in ("from Redis", "from Postgres"):
         calendar = await site.every("/v1/me/dailies", player, limit=1)
         assert [(day["win"]["id"], day["rank"]) for day in calendar] == expected
-        await site.backend.index.forget()
+        await site.index.forget()
     assert await site.every("/v1/me/dailies", player, day=yesterday) == calendar[2:]
     assert await site.every("/v1/me/dailies", player, day="today", game="wasp") == calendar[1:2]
 
@@ -156,7 +156,7 @@ async def test_deletion_erases_everything(site):
         0,
         0,
     ]
-    await site.backend.sync.forget_done()
+    await site.backend.leaderboards.catch_up()
     for table in ("players", "tokens", "wins", "standings", "moderation_log", "deleted_subjects"):
         assert await site.count(table) == 0
 

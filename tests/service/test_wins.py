@@ -7,7 +7,6 @@ import pytest
 from structlog.testing import capture_logs
 
 from service.players.players import lock_player
-from service.wins.ledger import WINS_OF_ONE_DAILY
 from tests.service.site import TODAY, refusal
 
 WINS = f"/v1/dailies/wasp/{TODAY}/wins"
@@ -238,7 +237,7 @@ async def test_wins_that_arrive_together_each_get_their_own_answer(site):
 async def test_past_a_hundred_wins_only_improvements_are_taken(site):
     player = await site.guest()
     await site.win(player, time_ms=1)
-    for number in range(WINS_OF_ONE_DAILY - 1):
+    for number in range(99):
         await site.win(player, time_ms=100_000 + number)
     worse = await site.send(player, await site.moves(time_ms=200_000))
     assert refusal(worse) == (409, "too_many_wins")
