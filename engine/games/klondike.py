@@ -16,7 +16,7 @@ class Klondike(FoundationGame):
     deal_size = 1
 
     solver = None
-    hints = None
+    hints = "engine.hints.klondike"
 
     @cached_property
     def waste(self) -> int:

@@ -69,6 +69,10 @@ class View(Struct, frozen=True):
         return Table(self.game, down, up, self.seen_stock or FACE_DOWN * self.stock_size)
 
     @property
+    def knows_stock(self) -> bool:
+        return len(self.seen_stock) == self.stock_size
+
+    @property
     def won(self) -> bool:
         home = sum(len(self.piles[pile]) for pile in self.game.foundations)
         return not self.stock_size and sum(map(len, self.piles)) == home
