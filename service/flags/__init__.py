@@ -1,0 +1,1 @@
+"""Facts about a win, for staff alone to see. None of them proves cheating."""

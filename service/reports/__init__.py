@@ -1,0 +1,1 @@
+"""Players' reports of a win or a name."""

@@ -1,0 +1,1 @@
+"""Who works on the service: their keys and roles, and the log of what they do."""

@@ -1,0 +1,50 @@
+"""A route is for staff when its first argument has one of the types at the end of this file."""
+
+from functools import partial
+from typing import Annotated
+
+from service.http.gateway import log_fields
+from service.http.rate_limits import RateLimit
+from service.http.requests import Request
+from service.http.routing import Reader
+from service.players.auth import auth_of, bearer_token
+from service.problems import Problem
+from service.staff.keys import KEY_PREFIX, Keys
+from service.staff.shapes import Role, StaffKey
+
+# For a route that names no limit of its own.
+STAFF_REQUESTS = RateLimit("staff requests", 1200)
+BAD_KEYS = RateLimit("requests with a bad staff key", 30)
+
+
+def require(key: StaffKey, role: Role) -> None:
+    if not key.role.covers(role):
+        raise Problem("forbidden", f"This needs the role {role}, and the key has {key.role}.")
+
+
+async def _read_key(role: Role, request: Request, limit: RateLimit | None) -> StaffKey:
+    keys: Keys = request.app.state["keys"]
+    auth = auth_of(request)
+    token = bearer_token(request) or ""
+    key = await keys.find(token) if token.startswith(KEY_PREFIX) else None
+    if key is None:
+        await auth.address(request, BAD_KEYS)
+        raise Problem(
+            "unauthorized",
+            "Send a staff key that is not revoked, as `Authorization: Bearer KEY`."
+            " `winnable admin key NAME --role ROLE` makes one.",
+        )
+    log_fields(request.scope)["staff"] = key.name
+    await auth.limiter.spend(limit or STAFF_REQUESTS, key.id)
+    require(key, role)
+    return key
+
+
+def _reader(role: Role) -> Reader:
+    errors = ("rate_limited",) if role is Role.READ else ("rate_limited", "forbidden")
+    return Reader(partial(_read_key, role), token="key", errors=errors, counts_limit=True)
+
+
+ReadKey = Annotated[StaffKey, _reader(Role.READ)]
+SupportKey = Annotated[StaffKey, _reader(Role.SUPPORT)]
+OwnerKey = Annotated[StaffKey, _reader(Role.OWNER)]

@@ -1,0 +1,43 @@
+from datetime import datetime
+from enum import StrEnum
+from typing import Annotated, Any
+from uuid import UUID
+
+from msgspec import Meta, Struct
+
+from service.http.paging import Paging
+
+
+class Role(StrEnum):
+    """Each may do all that the one before it may."""
+
+    READ = "read"
+    SUPPORT = "support"
+    OWNER = "owner"
+
+    def covers(self, other: "Role") -> bool:
+        roles = list(Role)
+        return roles.index(self) >= roles.index(other)
+
+
+class StaffKey(Struct, frozen=True):
+    id: UUID
+    name: str
+    role: Role
+    created_at: datetime
+    revoked_at: datetime | None
+
+
+class LogEntry(Struct, frozen=True):
+    at: datetime
+    actor: Annotated[str, Meta(description="The key's name, or `cli`.")]
+    action: str
+    reason: str | None
+    player_id: UUID | None
+    win_id: UUID | None
+    before: dict[str, Any] | None
+    after: dict[str, Any] | None
+
+
+class LogQuery(Paging, frozen=True):
+    player: Annotated[str, Meta(description="Only the entries about this player.")] | None = None
