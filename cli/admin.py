@@ -15,6 +15,7 @@ from service.backend import Backend
 from service.problems import Problem
 from service.runtime.logs import configure_logging
 from service.settings import load_settings
+from service.staff.shapes import Role
 from service.stores.migrations import MigrationError
 from service.stores.redis_link import RedisAway
 from service.wins.shapes import Win
@@ -130,6 +131,42 @@ def delete(player_id: UUID) -> None:
 
     _run(erase)
     click.echo(f"Player {player_id} is erased.")
+
+
+@admin.command()
+@click.argument("name")
+@click.option("--role", type=click.Choice([role.value for role in Role], case_sensitive=False))
+@click.option("--revoke", is_flag=True, help="End NAME's key.")
+def key(name: str, role: str | None, revoke: bool) -> None:
+    """Print a new staff key for the console at /admin and for /v1/admin. It is shown this once.
+
+    A read key only looks. A support key also acts on players and wins. An owner key also changes
+    the calendar and deletes players.
+    """
+    if revoke:
+        _run(lambda backend: backend.keys.revoke(name))
+        click.echo(f"The key of {printable(name)} is revoked.")
+    elif role:
+        click.echo(_run(lambda backend: backend.keys.create(name, Role(role))))
+    else:
+        raise click.UsageError("Give --role for a new key, or --revoke to end one.")
+
+
+@admin.command()
+@_json_option
+def keys(as_json: bool) -> None:
+    """List the staff keys, without the keys themselves."""
+    found = _run(lambda backend: backend.keys.all())
+    if as_json:
+        click.echo(msgspec.json.encode(found))
+    elif found:
+        rows = (
+            (k.name, k.role, _instant(k.created_at), _instant(k.revoked_at) if k.revoked_at else "")
+            for k in found
+        )
+        _print_table(("name", "role", "created", "revoked"), rows)
+    else:
+        click.echo("There is no key. Make one: winnable admin key NAME --role owner")
 
 
 @admin.command()

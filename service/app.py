@@ -19,6 +19,7 @@ from service.operations.routes import operations_router
 from service.play.routes import play_router
 from service.players.routes import players_router
 from service.settings import Settings
+from service.staff.routes import staff_router
 from service.wins.routes import wins_router
 
 
@@ -37,7 +38,7 @@ def app_for(backend: Backend) -> Gateway:
     app = Litestar(
         [*api, reference_router(api), table_router()],
         lifespan=[lifespan],
-        state=State({"auth": backend.auth, "clock": backend.clock}),
+        state=State({"auth": backend.auth, "keys": backend.keys, "clock": backend.clock}),
         exception_handlers={Exception: problem_response},
         cors_config=cors_for(backend.settings.cors_origins),
         # service.http.reference writes the document, and service.runtime.logs sets up logging.
@@ -57,6 +58,7 @@ def _api(backend: Backend) -> list[Router]:
         account_router(backend.accounts, backend.database),
         history_router(backend.history),
         play_router(backend.deals, backend.hints, settings),
+        staff_router(backend.database),
         operations_router(
             backend.upkeep, backend.redis, dailies, backend.deals, backend.leaderboards, settings
         ),

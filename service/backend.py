@@ -16,6 +16,7 @@ from service.players.auth import Auth
 from service.players.players import Players
 from service.runtime.clock import Clock, system_clock
 from service.settings import Settings
+from service.staff.keys import Keys
 from service.stores.database import Database
 from service.stores.migrations import migrate
 from service.stores.redis_link import RedisLink
@@ -32,6 +33,7 @@ class Backend:
 
         self.deals = Deals(database)
         self.dailies = Dailies(database, settings, clock)
+        self.keys = Keys(database, clock)
         self.players = Players(database, clock)
         limiter = RateLimiter(self.redis, enabled=settings.rate_limits == "on")
         self.auth = Auth(self.players, limiter, settings)

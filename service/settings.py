@@ -11,6 +11,7 @@ import msgspec
 from msgspec import Meta, Struct
 
 from engine import game_named
+from service.flags.names import read_hold_rule
 
 PREFIX = "WINNABLE_"
 # RFC 7518 asks for an HS256 key as long as the hash.
@@ -31,6 +32,7 @@ class Settings(Struct, frozen=True, kw_only=True):
     days_ahead: Annotated[int, Meta(ge=0, le=3660)] = 30
     days_back: Annotated[int, Meta(ge=0, le=3660)] = 7
     min_ms_per_move: Annotated[int, Meta(ge=0, le=3_600_000)] = 200
+    hold: tuple[str, ...] = ("too_fast",)
     rate_limits: Literal["on", "off"] = "on"
     cors_origins: tuple[str, ...] = ("*",)
     trusted_proxies: tuple[str, ...] = ()
@@ -113,11 +115,12 @@ def _check_secret(secret: str) -> None:
         raise ValueError(f"must be at least {MIN_SECRET_BYTES} bytes long")
 
 
-_CASELESS = {"games", "rate_limits", "cors_origins"}
+_CASELESS = {"games", "hold", "rate_limits", "cors_origins"}
 _CHECKS: dict[str, Callable[[str], object]] = {
     "database_url": _url_of("postgresql", "postgres"),
     "redis_url": _url_of("redis", "rediss", "unix"),
     "games": game_named,
+    "hold": read_hold_rule,
     "timezone": _check_zone,
     "cors_origins": _check_origin,
     "trusted_proxies": lambda network: ip_network(network, strict=False),

@@ -14,8 +14,8 @@ from service.deals.offered import offered_game
 from service.http.paging import Page, Whole
 from service.leaderboards.board import Board
 from service.leaderboards.leaderboards import Leaderboards
-from service.me.shapes import DailiesQuery, DailyWon, GameStats, WinsQuery
-from service.me.streaks import streaks
+from service.me.shapes import CreditedDays, DailiesQuery, DailyWon, GameStats, WinsQuery
+from service.me.streaks import credited_days, streaks
 from service.runtime.clock import Clock
 from service.settings import Settings
 from service.stores.database import Database
@@ -98,15 +98,20 @@ class History:
         days_won = defaultdict(list)
         for row in rows:
             days_won[row["game"]].append(row)
-        return [self._stats_of(game, days_won[game]) for game in self._settings.games]
+        credited = await credited_days(self._database, player)
+        return [self._stats_of(game, days_won[game], credited) for game in self._settings.games]
 
-    def _stats_of(self, game: str, days: list[Record]) -> GameStats:
+    def _stats_of(self, game: str, days: list[Record], credited: list[CreditedDays]) -> GameStats:
+        spans = [(day["day"], day["day"]) for day in days if day["keeps_streak"]]
+        spans += [(credit.first, credit.last) for credit in credited if credit.game == game]
+        streak, longest_streak = streaks(spans, self._dailies.today())
         return GameStats(
-            game,
-            len(days),
-            max((day["score"] for day in days), default=None),
-            min((day["time_ms"] for day in days), default=None),
-            *streaks((day["day"] for day in days if day["keeps_streak"]), self._dailies.today()),
+            game=game,
+            dailies_won=len(days),
+            best_score=max((day["score"] for day in days), default=None),
+            best_time_ms=min((day["time_ms"] for day in days), default=None),
+            streak=streak,
+            longest_streak=longest_streak,
         )
 
     def _games(self, query: WinsQuery) -> tuple[str, ...]:

@@ -45,6 +45,14 @@ class GameStats(Struct, frozen=True):
     longest_streak: int
 
 
+class CreditedDays(Struct, frozen=True, rename={"first": "from", "last": "to"}):
+    """Days that count for a streak as won ones do. Both ends count."""
+
+    game: str
+    first: date
+    last: date
+
+
 class StoredToken(Struct, frozen=True):
     sha256: str
     created_at: datetime
