@@ -6,6 +6,7 @@ from uuid import UUID
 from msgspec.structs import replace
 
 from service.leaderboards.leaderboards import Leaderboards
+from service.me.streaks import hand_over_credits
 from service.players.names import clean_name
 from service.players.players import Players, banned, lock_player, lock_subject
 from service.players.shapes import Player
@@ -125,6 +126,7 @@ async def _hand_over(connection: Connection, guest: UUID, player: UUID) -> None:
         guest,
         player,
     )
+    await hand_over_credits(connection, guest, player)
     for table in ("tokens", "moderation_log"):
         await connection.execute(
             f"UPDATE {table} SET player_id = $2 WHERE player_id = $1", guest, player
