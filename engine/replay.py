@@ -64,7 +64,7 @@ def replay(table: Table, moves: Sequence[Action]) -> Table:
 def verify_win(table: Table, moves: Sequence[Action]) -> Result:
     """Replay the moves on this table, and score them if they win."""
     replay(table, moves)
-    time_ms = _final_time(moves)
+    time_ms = final_time(moves)
     if not table.won:
         done = "foundations are full" if table.game.foundations else "runs are cleared"
         raise NotWon(
@@ -73,7 +73,8 @@ def verify_win(table: Table, moves: Sequence[Action]) -> Result:
     return Result(score=table.score, move_count=table.move_count, time_ms=time_ms)
 
 
-def _final_time(moves: Sequence[Action]) -> int | None:
+def final_time(moves: Sequence[Action]) -> int | None:
+    """The last move's time, once all the times are checked."""
     clock = 0
     for index, move in enumerate(moves):
         if move.at_ms is None:

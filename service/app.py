@@ -6,7 +6,9 @@ from contextlib import asynccontextmanager
 from litestar import Litestar, Router
 from litestar.datastructures import State
 
+from service.attempts.routes import attempts_router
 from service.backend import Backend
+from service.clubs.routes import clubs_router
 from service.dailies.routes import dailies_router
 from service.http.cors import cors_for
 from service.http.errors import problem_response
@@ -14,10 +16,11 @@ from service.http.gateway import Gateway
 from service.http.pages import table_router
 from service.http.reference.routes import reference_router
 from service.leaderboards.routes import leaderboards_router
-from service.me.routes import account_router, history_router
+from service.me.routes import account_router, codes_router, history_router
 from service.operations.routes import operations_router
 from service.play.routes import play_router
 from service.players.routes import players_router
+from service.reports.routes import reports_router
 from service.settings import Settings
 from service.staff.routes import staff_router
 from service.wins.routes import wins_router
@@ -53,9 +56,13 @@ def _api(backend: Backend) -> list[Router]:
     return [
         dailies_router(dailies, settings, clock),
         wins_router(backend.wins, dailies, settings),
-        leaderboards_router(backend.leaderboards, dailies, settings, clock),
+        attempts_router(backend.attempts, dailies, settings),
+        leaderboards_router(backend.leaderboards, backend.clubs, dailies, settings, clock),
+        clubs_router(backend.clubs),
         players_router(backend.players),
         account_router(backend.accounts, backend.database),
+        codes_router(backend.codes),
+        reports_router(backend.reports),
         history_router(backend.history),
         play_router(backend.deals, backend.hints, settings),
         staff_router(backend.database),

@@ -3,17 +3,21 @@
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
+from service.attempts.attempts import Attempts
+from service.clubs.clubs import Clubs
 from service.dailies.dailies import Dailies
 from service.deals.pool import Deals
 from service.http.rate_limits import RateLimiter
 from service.leaderboards.leaderboards import Leaderboards
 from service.me.accounts import Accounts
+from service.me.codes import Codes
 from service.me.history import History
 from service.moderation.moderation import Moderation
 from service.operations.upkeep import Upkeep
 from service.play.hints import Hints
 from service.players.auth import Auth
 from service.players.players import Players
+from service.reports.reports import Reports
 from service.runtime.clock import Clock, system_clock
 from service.settings import Settings
 from service.staff.keys import Keys
@@ -40,6 +44,10 @@ class Backend:
 
         self.leaderboards = leaderboards = Leaderboards(database, self.redis)
         self.wins = Wins(database, leaderboards, settings, clock)
+        self.attempts = Attempts(database)
+        self.clubs = Clubs(database, self.players, clock)
+        self.reports = Reports(database, clock)
+        self.codes = Codes(database, self.players, leaderboards, clock)
         self.accounts = Accounts(database, self.players, leaderboards, clock)
         self.history = History(database, self.dailies, leaderboards, settings, clock)
         self.moderation = Moderation(database, self.players, leaderboards, clock)

@@ -13,20 +13,24 @@ CREATE TABLE attempts (
     started_at    timestamptz NOT NULL,
     -- The game's clock at the first save. Null while the player has saved nothing.
     first_save_ms bigint,
-    saved_at      timestamptz NOT NULL
+    saved_at      timestamptz NOT NULL,
+    -- A copy of the player's, since a banned player's attempts are not counted.
+    banned        boolean NOT NULL DEFAULT false
 -- The spare room lets a save rewrite its row on the same page, and leave the indexes alone.
 ) WITH (fillfactor = 80);
 
 -- Wins wait from here to the commit, so that none is left without its attempt.
 LOCK wins IN SHARE MODE;
-INSERT INTO attempts (player_id, game, day, status, revision, started_at, saved_at)
-SELECT player_id, game, day, 'finished', count(*), min(submitted_at), max(submitted_at)
-FROM wins GROUP BY player_id, game, day;
+INSERT INTO attempts (player_id, game, day, status, revision, started_at, saved_at, banned)
+SELECT player_id, game, day, 'finished', count(*), min(submitted_at), max(submitted_at), banned
+FROM wins JOIN players ON players.id = player_id GROUP BY player_id, game, day, banned;
 
 ALTER TABLE attempts
-    ADD PRIMARY KEY (player_id, game, day),
+    ADD PRIMARY KEY (player_id, day, game),
     ADD FOREIGN KEY (player_id) REFERENCES players ON DELETE CASCADE;
-CREATE INDEX attempts_by_day ON attempts (day, status);
+-- Every row meets the condition. Only queries of a whole day state it, so that no plan can walk
+-- this index in search of one player.
+CREATE INDEX attempts_by_day ON attempts (day, status) WHERE started_at IS NOT NULL;
 
 -- The number of attempts at a daily is the sum of its rows here, which triggers keep.
 -- Each Postgres process adds to a row of its own, so that no player waits for another.
@@ -39,7 +43,8 @@ CREATE TABLE attempt_counts (
     PRIMARY KEY (day, game, process)
 ) WITH (fillfactor = 50);
 CREATE INDEX ON attempt_counts (day) WHERE process <> 0;
-INSERT INTO attempt_counts SELECT game, day, 0, count(*) FROM attempts GROUP BY game, day;
+INSERT INTO attempt_counts
+SELECT game, day, 0, count(*) FROM attempts WHERE NOT banned GROUP BY game, day;
 
 -- Codes that sign a second device in.
 CREATE TABLE codes (

@@ -14,6 +14,7 @@ Place = TypeVar("Place")
 
 # Redis's Lua counts in doubles, which are exact this far.
 Whole = Annotated[int, Meta(ge=-(2**53), le=2**53)]
+GameInCursor = Annotated[str, Meta(pattern="^[a-z0-9-]*$")]
 
 
 class Page(Struct, Generic[Item]):

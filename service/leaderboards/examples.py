@@ -12,5 +12,5 @@ STANDING = Standing(1, WHO, SCORE, TIME_MS, 1, MOVE_COUNT, WIN_ID)
 
 EXAMPLES = [
     Leaderboard([STANDING], None, None, str(DAY), 1, final=False),
-    DailyStats(GAME, DAY, 1, [ScoreBin(SCORE, SCORE, 1)], SCORE, TIME_MS),
+    DailyStats(GAME, DAY, 1, [ScoreBin(SCORE, SCORE, 1)], SCORE, TIME_MS, started=3),
 ]

@@ -7,9 +7,10 @@ from uuid import UUID
 
 from service.leaderboards.board import Board, Change, Ranking
 from service.leaderboards.edits import Edit
+from service.leaderboards.groups import read_group
 from service.leaderboards.index import BoardIndex
 from service.leaderboards.outbox import Outbox
-from service.leaderboards.pages import PageAsked, Pages
+from service.leaderboards.pages import PageAsked, Pages, encode_page
 from service.leaderboards.ranks import Ranks
 from service.leaderboards.rebuild import Rebuilds
 from service.leaderboards.shapes import DailyStats
@@ -26,6 +27,7 @@ class Leaderboards:
     def __init__(self, database: Database, redis: RedisLink) -> None:
         index, standings = BoardIndex(redis), Standings(database)
         self._database = database
+        self._standings = standings
         self._outbox = Outbox(database, index)
         self._rebuilds = Rebuilds(database, index)
         self._pages = Pages(index, standings, self._outbox, self._rebuilds)
@@ -35,6 +37,14 @@ class Leaderboards:
     async def page(self, asked: PageAsked) -> bytes:
         """A `Leaderboard`, in JSON."""
         return await self._pages.encoded(asked)
+
+    async def page_among(
+        self, members: Sequence[UUID], games: Sequence[str], asked: PageAsked
+    ) -> bytes:
+        """A `Leaderboard` of these players alone, summed over the games, in JSON."""
+        found = await read_group(self._database, members, games, asked.period.name, asked.window)
+        has_one_win = asked.period.is_day and asked.game in games
+        return encode_page(asked, found, await self._standings.named(found.entries, has_one_win))
 
     async def stats(self, game: str, day: date) -> DailyStats:
         return await self._stats.of(game, day)

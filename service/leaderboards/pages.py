@@ -60,7 +60,7 @@ class Pages:
                     return page
         BOARD_READS.labels("postgres").inc()
         found = await self._standings.read(board, asked.window)
-        return _encode(
+        return encode_page(
             asked, found, await self._standings.named(found.entries, asked.period.is_day)
         )
 
@@ -76,13 +76,13 @@ class Pages:
         items = await self._standings.named(found.entries, asked.period.is_day)
         if len(items) < len(found.entries):
             return None
-        page = _encode(asked, found, items)
+        page = encode_page(asked, found, items)
         if asked.window.side == "top":
             self._top_pages[asked] = stamp, page
         return page
 
 
-def _encode(asked: PageAsked, found: Slice, items: list[Standing]) -> bytes:
+def encode_page(asked: PageAsked, found: Slice, items: list[Standing]) -> bytes:
     entries = found.entries
     if asked.window.side == "around" and not entries:
         raise Problem("not_ranked", "That player is not on this board.")

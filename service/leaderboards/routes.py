@@ -4,7 +4,9 @@ from litestar import Router
 from msgspec import Meta
 from msgspec.structs import replace
 
-from engine import Game
+from engine import GAMES, Game
+from service.clubs.clubs import Clubs
+from service.clubs.routes import CLUB_READS
 from service.dailies.dailies import Dailies
 from service.dailies.periods import Period, parse_period
 from service.dailies.routes import DAILY_ERRORS, named_daily
@@ -18,11 +20,16 @@ from service.leaderboards.board import Window
 from service.leaderboards.leaderboards import Leaderboards
 from service.leaderboards.pages import Cursor, PageAsked
 from service.leaderboards.shapes import MOST_PLAYERS, BoardQuery, DailyStats, Leaderboard
-from service.players.auth import FindPlayer
+from service.players.auth import FindPlayer, auth_of
 from service.problems import invalid
 from service.runtime.clock import Clock
 from service.settings import Settings
 
+ALL_GAMES = "all"
+
+BoardGame = Annotated[
+    str, Meta(description="One of `/v1/games` or, with `club`, `all`.", examples=["wasp"])
+]
 PeriodName = Annotated[
     str,
     Meta(
@@ -33,7 +40,7 @@ PeriodName = Annotated[
 
 
 def leaderboards_router(
-    leaderboards: Leaderboards, dailies: Dailies, settings: Settings, clock: Clock
+    leaderboards: Leaderboards, clubs: Clubs, dailies: Dailies, settings: Settings, clock: Clock
 ) -> Router:
     async def is_final(game: Game, period: Period) -> bool:
         """Refuses a period that has not begun, and a day that has no daily."""
@@ -67,11 +74,36 @@ def leaderboards_router(
         centre = (await me()).id if query.around == "me" else parse_id(query.around)
         return Window("around", query.limit, players=(centre,)), None
 
-    @get("/leaderboards/{game:str}/{period:str}", errors=[*DAILY_ERRORS, "not_ranked"])
+    async def all_final(period: Period) -> bool:
+        """A game that has no daily on a day is left out of that day."""
+        games = [GAMES[name] for name in settings.games]
+        if period.is_day:
+            games = [g for g in games if await dailies.find(g.name, period.first)] or games
+        return all([await is_final(game, period) for game in games])
+
+    async def club_page(
+        request: Request, club: str, game: str, period: str, query: BoardQuery, me: FindPlayer
+    ) -> bytes:
+        player = await auth_of(request).player(request, CLUB_READS)
+        members = await clubs.member_ids(player.id, parse_id(club))
+        span = parse_period(period, dailies.today())
+        if game == ALL_GAMES:
+            games, final = settings.games, await all_final(span)
+        else:
+            games, final = (game,), await is_final(offered_game(settings, game), span)
+        window, part = await windows(request, query, me)
+        asked = PageAsked(game, span, final, window, part)
+        return await leaderboards.page_among(members, games, asked)
+
+    board_errors = [*DAILY_ERRORS, "not_ranked", "rate_limited"]
+
+    @get("/leaderboards/{game:str}/{period:str}", errors=board_errors)
     async def get_leaderboard(
-        request: Request, game: GameName, period: PeriodName, query: BoardQuery, me: FindPlayer
+        request: Request, game: BoardGame, period: PeriodName, query: BoardQuery, me: FindPlayer
     ) -> Json[Leaderboard]:
         """A page of a leaderboard"""
+        if query.club is not None:
+            return Json(await club_page(request, query.club, game, period, query, me))
         offered = offered_game(settings, game)
         span = parse_period(period, dailies.today())
         window, part = await windows(request, query, me)

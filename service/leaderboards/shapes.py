@@ -42,6 +42,10 @@ class BoardQuery(Paging, frozen=True):
             description="Only these players, all on one page unless `limit` is given.",
         ),
     ] = ()
+    club: (
+        Annotated[str, Meta(description="A club's id: its members, ranked among themselves.")]
+        | None
+    ) = None
 
 
 class ScoreBin(Struct, frozen=True):
@@ -61,3 +65,4 @@ class DailyStats(Struct, frozen=True):
     histogram: list[ScoreBin]
     median_score: float | None
     median_time_ms: float | None
+    started: Annotated[int, Meta(description="The players with an attempt or a win.")]

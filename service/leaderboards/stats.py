@@ -32,19 +32,29 @@ class Stats:
         if kept := self._kept.get(daily):
             return kept
         game, day = daily
-        [(scores, counts, median_score, median_time_ms)] = await self._database.fetch(
+        [row] = await self._database.fetch(
             f"""WITH board AS (SELECT score, time_ms FROM standings WHERE {ON_BOARD})
             SELECT * FROM
-                (SELECT array_agg(score), array_agg(winners)
+                (SELECT array_agg(score) AS scores, array_agg(winners) AS counts
                  FROM (SELECT score, count(*) AS winners FROM board GROUP BY score) by_score) bins,
-                (SELECT percentile_cont(0.5) WITHIN GROUP (ORDER BY score),
-                        percentile_cont(0.5) WITHIN GROUP (ORDER BY time_ms) FROM board) medians""",
+                (SELECT percentile_cont(0.5) WITHIN GROUP (ORDER BY score) AS median_score,
+                        percentile_cont(0.5) WITHIN GROUP (ORDER BY time_ms) AS median_time_ms
+                 FROM board) medians,
+                (SELECT coalesce(sum(started), 0)::bigint AS started FROM attempt_counts
+                 WHERE game = $1 AND day = $3) attempts""",
             game,
             day.isoformat(),
+            day,
         )
-        winners = dict(zip(scores or (), counts or (), strict=True))
+        winners = dict(zip(row["scores"] or (), row["counts"] or (), strict=True))
         stats = DailyStats(
-            game, day, sum(winners.values()), histogram(winners), median_score, median_time_ms
+            game=game,
+            day=day,
+            winners=sum(winners.values()),
+            histogram=histogram(winners),
+            median_score=row["median_score"],
+            median_time_ms=row["median_time_ms"],
+            started=row["started"],
         )
         self._kept[daily] = stats
         return stats

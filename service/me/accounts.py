@@ -6,11 +6,11 @@ from uuid import UUID
 from msgspec.structs import replace
 
 from service.leaderboards.leaderboards import Leaderboards
-from service.me.streaks import hand_over_credits
-from service.players.names import clean_name
-from service.players.players import Players, banned, lock_player, lock_subject
+from service.me.merging import lock_pair, merge
+from service.players.players import Players, lock_player, lock_subject, lock_unless_banned
 from service.players.shapes import Player
 from service.problems import Problem
+from service.reports.reports import reopen_name_reports
 from service.runtime.clock import Clock
 from service.stores.database import Connection, Database
 
@@ -25,15 +25,18 @@ class Accounts:
         self._clock = clock
 
     async def rename(self, player_id: UUID, name: str) -> Player:
-        name = clean_name(name)
+        name = self._players.clean_name(name)
         async with self._leaderboards.editing() as edit:
-            player = await _lock_unless_banned(edit.connection, player_id)
-            await edit.rename(player_id, name)
+            player = await lock_unless_banned(edit.connection, player_id)
+            await _refuse_if_name_locked(edit.connection, player_id)
+            if name != player.name:
+                await edit.rename(player_id, name)
+                await reopen_name_reports(edit.connection, player_id)
         return replace(player, name=name)
 
     async def add_token(self, player_id: UUID) -> str:
         async with self._database.transaction() as connection:
-            await _lock_unless_banned(connection, player_id)
+            await lock_unless_banned(connection, player_id)
             return await self._players.issue_token(connection, player_id)
 
     async def link(self, player: Player, guest_token: str) -> Player:
@@ -75,60 +78,12 @@ class Accounts:
                 )
 
     async def _merge(self, player_id: UUID, guest_id: UUID) -> Player | None:
-        """None if the guest is gone. Locking the guest first keeps two links from deadlock."""
+        """None if the guest is gone."""
         async with self._leaderboards.editing() as edit:
-            connection = edit.connection
-            guest = await connection.fetchrow(
-                "SELECT banned FROM players WHERE id = $1 FOR UPDATE", guest_id
-            )
-            if guest is None:
-                return None
-            player = await lock_player(connection, player_id)
-            await edit.clear(guest_id)
-            await _hold_voided_moves(connection, guest_id, player_id)
-            await _hand_over(connection, guest_id, player_id)
-            if guest["banned"]:
-                player = replace(player, banned=True)
-                await connection.execute(
-                    "UPDATE players SET banned = true WHERE id = $1", player_id
-                )
-            await edit.recount_player(player_id)
-        return player
+            player, guest = await lock_pair(edit.connection, player_id, guest_id)
+            return await merge(edit, player, guest) if guest else None
 
 
-async def _lock_unless_banned(connection: Connection, player_id: UUID) -> Player:
-    player = await lock_player(connection, player_id)
-    if player.banned:
-        raise banned()
-    return player
-
-
-async def _hold_voided_moves(connection: Connection, guest: UUID, player: UUID) -> None:
-    """What was voided for one of the two must not rank for having been sent by the other."""
-    await connection.execute(
-        """UPDATE wins w SET status = 'held'
-        FROM (VALUES ($1::uuid, $2::uuid), ($2, $1)) pair (sender, other)
-        WHERE w.player_id = sender AND w.status = 'ranked' AND EXISTS (
-            SELECT FROM wins v WHERE v.player_id = other AND v.status = 'void'
-                AND (v.game, v.day, v.steps_hash) = (w.game, w.day, w.steps_hash))""",
-        guest,
-        player,
-    )
-
-
-async def _hand_over(connection: Connection, guest: UUID, player: UUID) -> None:
-    await connection.execute(
-        """UPDATE wins w SET player_id = $2, moves_hash = (
-            SELECT w.moves_hash WHERE NOT EXISTS (
-                SELECT FROM wins twin WHERE twin.player_id = $2
-                    AND (twin.game, twin.day, twin.moves_hash) = (w.game, w.day, w.moves_hash)))
-        WHERE player_id = $1""",
-        guest,
-        player,
-    )
-    await hand_over_credits(connection, guest, player)
-    for table in ("tokens", "moderation_log"):
-        await connection.execute(
-            f"UPDATE {table} SET player_id = $2 WHERE player_id = $1", guest, player
-        )
-    await connection.execute("DELETE FROM players WHERE id = $1", guest)
+async def _refuse_if_name_locked(connection: Connection, player_id: UUID) -> None:
+    if await connection.fetchval("SELECT name_locked FROM players WHERE id = $1", player_id):
+        raise Problem("name_locked", "Staff have locked this name. Ask support to change it.")

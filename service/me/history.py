@@ -2,16 +2,14 @@
 
 from collections import defaultdict
 from datetime import date
-from typing import Annotated
 from uuid import UUID
 
 from asyncpg import Record
-from msgspec import Meta
 
 from service.dailies.dailies import Dailies
 from service.dailies.periods import parse_day, parse_month
 from service.deals.offered import offered_game
-from service.http.paging import Page, Whole
+from service.http.paging import GameInCursor, Page, Whole
 from service.leaderboards.board import Board
 from service.leaderboards.leaderboards import Leaderboards
 from service.me.shapes import CreditedDays, DailiesQuery, DailyWon, GameStats, WinsQuery
@@ -21,7 +19,6 @@ from service.settings import Settings
 from service.stores.database import Database
 from service.wins.shapes import WIN_COLUMNS, Status, Win
 
-_GameName = Annotated[str, Meta(pattern="^[a-z0-9-]*$")]
 _MINE = """FROM wins JOIN players ON players.id = player_id JOIN days USING (day)
     WHERE player_id = $1 AND game = ANY ($2) AND day BETWEEN $3 AND $4"""
 
@@ -71,7 +68,7 @@ class History:
             self._games(query),
             first,
             last,
-            *(query.place(tuple[date, _GameName]) or (date.max, "")),
+            *(query.place(tuple[date, GameInCursor]) or (date.max, "")),
             query.limit + 1,
         )
         page = query.page(rows, lambda row: (row["day"], row["game"]))

@@ -6,15 +6,27 @@ from service.http.requests import Request
 from service.http.responses import JSON, Streamed
 from service.http.routing import delete, get, patch, post
 from service.me.accounts import Accounts
+from service.me.codes import Codes
 from service.me.export import export
 from service.me.history import History
-from service.me.shapes import DailiesQuery, DailyWon, Export, GameStats, Link, Rename, WinsQuery
-from service.players.auth import SignedIn, auth_of
-from service.players.shapes import NewToken, Player
+from service.me.shapes import (
+    DailiesQuery,
+    DailyWon,
+    Export,
+    GameStats,
+    Link,
+    NewCode,
+    Redemption,
+    Rename,
+    WinsQuery,
+)
+from service.players.auth import ByAddress, MaybeSignedIn, SignedIn, auth_of
+from service.players.shapes import NewGuest, NewToken, Player
 from service.stores.database import Database
 from service.wins.shapes import Win
 
 ACCOUNT_REQUESTS = RateLimit("account requests", 30)
+CODES_TRIED = RateLimit("codes tried", 20)
 LISTS_OF_DAILIES = RateLimit("lists of dailies won", 120)
 
 
@@ -24,7 +36,7 @@ def account_router(accounts: Accounts, database: Database) -> Router:
         """The player"""
         return player
 
-    @patch("/", limit=ACCOUNT_REQUESTS, errors=["banned"])
+    @patch("/", limit=ACCOUNT_REQUESTS, errors=["banned", "name_locked"])
     async def rename(player: SignedIn, body: Rename) -> Player:
         """Rename"""
         return await accounts.rename(player.id, body.name)
@@ -51,6 +63,21 @@ def account_router(accounts: Accounts, database: Database) -> Router:
 
     handlers = [get_me, rename, delete_me, add_token, link_guest, export_me]
     return Router("/v1/me", route_handlers=handlers, tags=["Players"])
+
+
+def codes_router(codes: Codes) -> Router:
+    @post("/me/codes", status=201, limit=ACCOUNT_REQUESTS, errors=["banned"])
+    async def create_code(player: SignedIn) -> NewCode:
+        """A code that signs a second device in"""
+        return await codes.create(player.id)
+
+    # Counted by address alone, or each new guest would get a fresh set of guesses.
+    @post("/codes/redeem", limit=CODES_TRIED, errors=["not_found", "banned"])
+    async def redeem_code(_address: ByAddress, guest: MaybeSignedIn, body: Redemption) -> NewGuest:
+        """Trade a code for a token. A guest whose token is sent is merged into the player"""
+        return await codes.redeem(body.code, guest)
+
+    return Router("/v1", route_handlers=[create_code, redeem_code], tags=["Players"])
 
 
 def history_router(history: History) -> Router:

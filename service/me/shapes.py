@@ -2,8 +2,9 @@ from datetime import date, datetime
 from typing import Annotated
 from uuid import UUID
 
-from msgspec import Meta, Struct
+from msgspec import UNSET, Meta, Struct, UnsetType
 
+from service.attempts.shapes import Attempt
 from service.dailies.periods import MonthText
 from service.http.paging import Paging
 from service.players.shapes import Name, Player
@@ -16,6 +17,15 @@ class Rename(Struct, frozen=True):
 
 class Link(Struct, frozen=True):
     guest_token: str
+
+
+class NewCode(Struct, frozen=True):
+    code: Annotated[str, Meta(description="Good once. It is shown this once.")]
+    expires_at: datetime
+
+
+class Redemption(Struct, frozen=True):
+    code: Annotated[str, Meta(description="In any case, with or without its dash.")]
 
 
 class WinsQuery(Paging, frozen=True):
@@ -58,6 +68,25 @@ class StoredToken(Struct, frozen=True):
     created_at: datetime
 
 
+class StoredCode(Struct, frozen=True):
+    sha256: str
+    expires_at: datetime
+
+
+class Membership(Struct, frozen=True):
+    id: UUID
+    name: str
+    joined_at: datetime
+
+
+class SentReport(Struct, frozen=True):
+    """Of a win or of a player's name."""
+
+    win: UUID | None
+    player: UUID | None
+    at: datetime
+
+
 class StoredStanding(Struct, frozen=True):
     game: str
     period: str
@@ -72,12 +101,18 @@ class OperatorAction(Struct, frozen=True):
     at: datetime
 
 
-class Export(Struct, frozen=True):
-    """All that is stored about the player."""
+class Export(Struct, frozen=True, kw_only=True):
+    """All that is stored about the player, but flags, others' reports and staff's reasons."""
 
     player: Player
     sign_in_sha256: Annotated[str | None, Meta(description="Of a JWT's issuer and subject.")]
     tokens: list[StoredToken]
     standings: list[StoredStanding]
     moderation: list[OperatorAction]
+    name_locked: bool
+    codes: list[StoredCode]
+    clubs: list[Membership]
+    credited_days: list[CreditedDays]
+    reports_sent: list[SentReport] | UnsetType = UNSET
+    attempts: list[Attempt]
     wins: list[Replay]

@@ -80,6 +80,7 @@ class Moderation:
         async with self._database.transaction() as connection:
             await lock_player(connection, player_id)
             await connection.execute("DELETE FROM tokens WHERE player_id = $1", player_id)
+            await connection.execute("DELETE FROM codes WHERE player_id = $1", player_id)
             await self._record(connection, "token", player_id)
             return await self._players.issue_token(connection, player_id)
 

@@ -40,14 +40,33 @@ async def lock_player(connection: Connection, player_id: UUID) -> Player:
     return Player(*row)
 
 
+async def lock_players(connection: Connection, ids: list[UUID]) -> dict[UUID, Player]:
+    """Those that exist. Locking in the order of the ids keeps two callers from deadlock."""
+    rows = await connection.fetch(
+        f"SELECT {PLAYER_COLUMNS} FROM players WHERE id = ANY ($1) ORDER BY id FOR UPDATE", ids
+    )
+    return {row["id"]: Player(*row) for row in rows}
+
+
+async def lock_unless_banned(connection: Connection, player_id: UUID) -> Player:
+    player = await lock_player(connection, player_id)
+    if player.banned:
+        raise banned()
+    return player
+
+
 class Players:
     def __init__(self, database: Database, clock: Clock) -> None:
         self._database = database
         self._clock = clock
         self._token_holders = Batches(self._by_token_hashes)
 
+    def clean_name(self, text: str) -> str:
+        """The rule for a name that a player chooses, for themselves or for a club."""
+        return clean_name(text)
+
     async def register(self, name: str | None) -> NewGuest:
-        name = friendly_name() if name is None else clean_name(name)
+        name = friendly_name() if name is None else self.clean_name(name)
         async with self._database.transaction() as connection:
             player_id = await connection.fetchval(
                 "INSERT INTO players (name, created_at) VALUES ($1, $2) RETURNING id",

@@ -1,1 +1,1 @@
-"""Players' reports of a win or a name."""
+"""Players' reports of a win or of a name. They go to staff, and change nothing by themselves."""

@@ -37,8 +37,12 @@ class TimedUndo(Undo, frozen=True, kw_only=True, tag="undo"):
     at_ms: GameClock
 
 
+TimedMoves = Annotated[list[TimedMove | TimedDeal | TimedUndo], Meta(description="At most 10,000.")]
+
+
 class Submission(Struct, frozen=True):
-    moves: Annotated[list[TimedMove | TimedDeal | TimedUndo], Meta(description="At most 10,000.")]
+    moves: TimedMoves
+    hints: Annotated[int, Meta(ge=0, description="How many hints the player took.")] = 0
 
 
 class Win(Struct, frozen=True):

@@ -1,14 +1,15 @@
 """A win: redeal, replay, score and time, commit in Postgres, rank in Redis."""
 
-from collections.abc import Sequence
 from datetime import UTC, datetime
 from hashlib import sha256
 from uuid import UUID
 
 from msgspec.structs import replace
 
-from engine import GAMES, Action, deal, verify_win
+from engine import GAMES, deal, verify_win
 from service.dailies.shapes import DailySummary
+from service.flags.names import holding_bits
+from service.flags.raising import raised_flags
 from service.leaderboards.board import Board
 from service.leaderboards.leaderboards import Leaderboards
 from service.players.shapes import PublicPlayer
@@ -18,7 +19,7 @@ from service.settings import Settings
 from service.stores.database import Database
 from service.stores.packed_moves import pack_moves, pack_timed_moves, unpack_moves, without_times
 from service.wins.ledger import Ledger, VerifiedWin
-from service.wins.shapes import WIN_COLUMNS, Receipt, Replay, Status
+from service.wins.shapes import WIN_COLUMNS, Receipt, Replay, Status, Submission
 
 HASH_BYTES = 16
 
@@ -31,13 +32,14 @@ class Wins:
         self._ledger = Ledger(database)
         self._leaderboards = leaderboards
         self._min_ms_per_move = settings.min_ms_per_move
+        self._holding_flags = {game: holding_bits(settings.hold, game) for game in settings.games}
         self._clock = clock
 
     async def submit(
-        self, player: UUID, daily: DailySummary, moves: Sequence[Action], received: datetime
+        self, player: UUID, daily: DailySummary, sent: Submission, received: datetime
     ) -> tuple[Receipt, bool]:
         """The receipt, and whether the win is new."""
-        verified = self._verify(player, daily, moves, received)
+        verified = self._verify(player, daily, sent, received)
         stored = await self._ledger.store(verified)
         ranking = await self._leaderboards.rank_after_win(
             player,
@@ -80,26 +82,29 @@ class Wins:
         return win
 
     def _verify(
-        self, player: UUID, daily: DailySummary, moves: Sequence[Action], received: datetime
+        self, player: UUID, daily: DailySummary, sent: Submission, received: datetime
     ) -> VerifiedWin:
         """A function of its own, so that the table is freed before the win waits for Postgres."""
-        table = deal(GAMES[daily.game], daily.seed)
+        table, moves = deal(GAMES[daily.game], daily.seed), sent.moves
         result = verify_win(table, moves)
         time_ms = result.time_ms or 0
-        if received >= daily.ranked_until:
-            status = Status.LATE
-        elif time_ms < table.paced_move_count * self._min_ms_per_move:
-            status = Status.HELD
-        else:
-            status = Status.RANKED
-
+        flags = raised_flags(
+            table.game,
+            moves,
+            move_count=result.move_count,
+            time_ms=time_ms,
+            hints=sent.hints,
+            par=daily.par,
+            open_for=received - daily.opens_at,
+            min_ms_per_move=self._min_ms_per_move,
+        )
         packed = pack_timed_moves(moves)
         any_undone = result.move_count < len(moves)
         return VerifiedWin(
             player_id=player,
             game=daily.game,
             day=daily.day,
-            status=status,
+            status=Status.RANKED if received < daily.ranked_until else Status.LATE,
             score=result.score,
             move_count=result.move_count,
             time_ms=time_ms,
@@ -107,6 +112,8 @@ class Wins:
             moves=packed,
             moves_hash=_hash(packed),
             steps_hash=_hash(pack_moves(table.steps) if any_undone else without_times(packed)),
+            flags=flags,
+            holding_flags=self._holding_flags[daily.game],
         )
 
 

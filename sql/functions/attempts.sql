@@ -1,18 +1,28 @@
--- Store a save, unless another device or a win got there first.
--- The outcome is saved, repeated, stale, banned or no_player.
-CREATE OR REPLACE FUNCTION save_attempt(
-    player uuid, of_game text, of_day date, seen_revision bigint, new_moves bytea,
-    new_move_count integer, clock_ms bigint, received_at timestamptz,
-    OUT outcome text, OUT revision bigint, OUT finished boolean, OUT started_at timestamptz,
-    OUT saved_at timestamptz
-) LANGUAGE plpgsql AS $$
+-- Stores saves, and counts who has started each daily. service/attempts is the caller.
+
+-- Store a `VerifiedSave`, unless another device or a win got there first.
+-- The outcome is saved, repeated, stale, banned, no_player or locked.
+CREATE OR REPLACE FUNCTION save_attempt(given jsonb) RETURNS jsonb LANGUAGE plpgsql AS $$
 DECLARE
+    player uuid := given ->> 'player_id';
+    of_game text := given ->> 'game';
+    of_day date := given ->> 'day';
+    seen_revision bigint := given ->> 'revision';
+    new_moves bytea := decode(given ->> 'moves', 'base64');
+    new_move_count integer := given ->> 'move_count';
+    clock_ms bigint := given ->> 'time_ms';
+    received_at timestamptz := given ->> 'saved_at';
     is_banned boolean;
+    outcome text := 'saved';
+    stored record;
 BEGIN
-    SELECT p.banned INTO is_banned FROM players p WHERE p.id = player FOR NO KEY UPDATE;
-    IF NOT FOUND OR is_banned THEN
-        outcome := CASE WHEN is_banned THEN 'banned' ELSE 'no_player' END;
-        RETURN;
+    SELECT p.banned INTO is_banned FROM players p WHERE p.id = player
+    FOR NO KEY UPDATE SKIP LOCKED;
+    IF NOT FOUND THEN
+        PERFORM FROM players p WHERE p.id = player;
+        RETURN jsonb_build_object('outcome', CASE WHEN FOUND THEN 'locked' ELSE 'no_player' END);
+    ELSIF is_banned THEN
+        RETURN jsonb_build_object('outcome', 'banned');
     END IF;
 
     IF seen_revision = 0 THEN
@@ -21,36 +31,49 @@ BEGIN
         VALUES (player, of_game, of_day, 'playing', 1, new_moves, new_move_count,
             received_at, clock_ms, received_at)
         ON CONFLICT DO NOTHING
-        RETURNING 'saved', a.revision, false, a.started_at, a.saved_at
-        INTO outcome, revision, finished, started_at, saved_at;
+        RETURNING a.revision, a.status, a.started_at, a.saved_at INTO stored;
     ELSE
         UPDATE attempts a SET status = 'playing', revision = a.revision + 1, moves = new_moves,
             move_count = new_move_count, first_save_ms = coalesce(a.first_save_ms, clock_ms),
             saved_at = received_at
-        WHERE a.player_id = player AND a.game = of_game AND a.day = of_day
+        WHERE a.player_id = player AND a.day = of_day AND a.game = of_game
             AND a.revision = seen_revision
-        RETURNING 'saved', a.revision, false, a.started_at, a.saved_at
-        INTO outcome, revision, finished, started_at, saved_at;
-    END IF;
-    IF FOUND THEN
-        RETURN;
+        RETURNING a.revision, a.status, a.started_at, a.saved_at INTO stored;
     END IF;
 
-    -- A packed list of no moves is its format byte alone.
-    SELECT 'repeated', a.revision, a.status = 'finished', a.started_at, a.saved_at
-    INTO outcome, revision, finished, started_at, saved_at
-    FROM attempts a WHERE a.player_id = player AND a.game = of_game AND a.day = of_day
-        AND coalesce(a.moves = new_moves, length(new_moves) = 1);
-    outcome := coalesce(outcome, 'stale');
+    IF NOT FOUND THEN
+        -- A packed list of no moves is its format byte alone.
+        SELECT a.revision, a.status, a.started_at, a.saved_at,
+            coalesce(a.moves = new_moves, length(new_moves) = 1) AS same_moves
+        INTO stored
+        FROM attempts a WHERE a.player_id = player AND a.day = of_day AND a.game = of_game;
+        outcome := CASE WHEN stored.same_moves THEN 'repeated' ELSE 'stale' END;
+    END IF;
+    RETURN jsonb_build_object(
+        'outcome', outcome,
+        'revision', coalesce(stored.revision, 0),
+        'finished', stored.status = 'finished',
+        'started_at', stored.started_at,
+        'saved_at', stored.saved_at);
 END $$;
 
--- A new win ends the game, whether or not it was saved. As a trigger, this also covers the wins
--- that an earlier release's processes store during an upgrade.
+-- Answers one row for each save of an array, in order.
+CREATE OR REPLACE FUNCTION save_attempts(batch jsonb) RETURNS TABLE (result jsonb)
+LANGUAGE plpgsql
+SET enable_seqscan = off SET plan_cache_mode = force_generic_plan SET jit = off AS $$
+BEGIN
+    FOR number IN 0 .. jsonb_array_length(batch) - 1 LOOP
+        result := save_attempt(batch -> number);
+        RETURN NEXT;
+    END LOOP;
+END $$;
+
+-- A new win ends the game, whether or not it was saved.
 CREATE OR REPLACE FUNCTION finish_attempt() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN
     INSERT INTO attempts AS a (player_id, game, day, status, revision, started_at, saved_at)
     VALUES (NEW.player_id, NEW.game, NEW.day, 'finished', 1, NEW.submitted_at, NEW.submitted_at)
-    ON CONFLICT (player_id, game, day) DO UPDATE SET status = 'finished',
+    ON CONFLICT (player_id, day, game) DO UPDATE SET status = 'finished',
         revision = a.revision + 1, moves = NULL, move_count = 0, saved_at = excluded.saved_at;
     RETURN NULL;
 END $$;
@@ -59,11 +82,20 @@ FOR EACH ROW EXECUTE FUNCTION finish_attempt();
 
 CREATE OR REPLACE FUNCTION count_attempt() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN
+    -- NEW is null in a deletion, and OLD in an insertion.
     INSERT INTO attempt_counts AS c (game, day, process, started)
     VALUES (coalesce(NEW.game, OLD.game), coalesce(NEW.day, OLD.day), pg_backend_pid(),
-        CASE TG_OP WHEN 'INSERT' THEN 1 ELSE -1 END)
+        (NEW.banned IS FALSE)::int - (OLD.banned IS FALSE)::int)
     ON CONFLICT (day, game, process) DO UPDATE SET started = c.started + excluded.started;
     RETURN NULL;
 END $$;
-CREATE OR REPLACE TRIGGER count_attempt AFTER INSERT OR DELETE ON attempts
+CREATE OR REPLACE TRIGGER count_attempt AFTER INSERT OR DELETE OR UPDATE OF banned ON attempts
 FOR EACH ROW EXECUTE FUNCTION count_attempt();
+
+CREATE OR REPLACE FUNCTION ban_attempts() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    UPDATE attempts SET banned = NEW.banned WHERE player_id = NEW.id AND banned <> NEW.banned;
+    RETURN NULL;
+END $$;
+CREATE OR REPLACE TRIGGER ban_attempts AFTER UPDATE OF banned ON players
+FOR EACH ROW EXECUTE FUNCTION ban_attempts();

@@ -1,27 +1,40 @@
 -- The flags of a new win that depend on stored rows: clock_ahead (8), unwitnessed (16) and
 -- copied (32). Call it with the player's lock, just before the win is inserted.
---
--- It may wait for another transaction that is storing the same moves. So a transaction that stores
--- several wins must take all its players' locks first, and the wins in the order of steps_hash.
-CREATE OR REPLACE FUNCTION stored_flags(
-    player uuid, of_game text, of_day date, new_time_ms integer, received_at timestamptz,
-    new_steps_hash bytea
-) RETURNS integer LANGUAGE plpgsql AS $$
+-- Null while another transaction is storing the first win with the same moves: ask again later.
+CREATE OR REPLACE FUNCTION stored_flags(win wins) RETURNS integer LANGUAGE plpgsql AS $$
 DECLARE
+    slack_ms CONSTANT integer := 30000;
     flags integer;
 BEGIN
-    SELECT CASE WHEN new_time_ms - a.first_save_ms
-        > 1000 * extract(epoch FROM received_at - a.started_at) + 30000 THEN 8 ELSE 0 END
+    SELECT CASE WHEN win.time_ms - a.first_save_ms
+        > 1000 * extract(epoch FROM win.submitted_at - a.started_at) + slack_ms THEN 8 ELSE 0 END
     INTO flags
-    FROM attempts a WHERE a.player_id = player AND a.game = of_game AND a.day = of_day
+    FROM attempts a WHERE a.player_id = win.player_id AND a.day = win.day AND a.game = win.game
         AND a.first_save_ms IS NOT NULL;
     flags := coalesce(flags, 16);
 
-    -- Of two copies sent at once, the second waits here until the first has committed.
-    PERFORM pg_advisory_xact_lock(hashtextextended(encode(new_steps_hash, 'hex'), 0));
-    PERFORM FROM wins w
-    WHERE w.day = of_day AND w.game = of_game AND w.steps_hash = new_steps_hash
-        AND w.move_count > 0 AND w.player_id <> player
-    ORDER BY w.sequence LIMIT 1;
-    RETURN flags | CASE WHEN FOUND THEN 32 ELSE 0 END;
+    -- Of two copies sent at once, one gets the lock, and the other sees it once it has committed.
+    IF pg_try_advisory_xact_lock(hashtextextended(encode(win.steps_hash, 'hex'), 0)) THEN
+        RETURN flags | CASE WHEN first_copy(win) IS NULL THEN 0 ELSE 32 END;
+    END IF;
+    RETURN flags | CASE WHEN first_copy(win) IS NOT NULL THEN 32 END;
 END $$;
+
+-- The sequence of the first win by another player with the same standing moves.
+CREATE OR REPLACE FUNCTION first_copy(win wins) RETURNS bigint LANGUAGE plpgsql STABLE AS $$
+BEGIN
+    RETURN (
+        SELECT w.sequence FROM wins w
+        WHERE w.day = win.day AND w.game = win.game AND w.steps_hash = win.steps_hash
+            AND w.move_count > 0 AND w.player_id <> win.player_id
+        ORDER BY w.sequence LIMIT 1);
+END $$;
+
+-- The names of the flags in `bits`, as service/flags/names.py numbers them.
+CREATE OR REPLACE FUNCTION flag_names(bits integer) RETURNS text[] LANGUAGE sql IMMUTABLE AS $$
+    SELECT ARRAY(
+        SELECT name
+        FROM unnest(ARRAY['too_fast', 'burst', 'even_pace', 'clock_ahead', 'unwitnessed', 'copied',
+            'under_par', 'hinted']) WITH ORDINALITY AS flag (name, number)
+        WHERE bits & (1 << number::int - 1) <> 0 ORDER BY number)
+$$;

@@ -17,8 +17,9 @@ CREATE OR REPLACE FUNCTION record_win(
 DECLARE
     stored record;
 BEGIN
-    -- Those processes expect to wait for a locked player.
+    -- Those processes expect to wait for a lock: the player's, and the one in stored_flags.
     PERFORM FROM players p WHERE p.id = player FOR NO KEY UPDATE;
+    PERFORM pg_advisory_xact_lock(hashtextextended(encode(new_steps_hash, 'hex'), 0));
     stored := store_win(jsonb_build_object(
         'player_id', player,
         'game', of_game,

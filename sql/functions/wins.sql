@@ -51,7 +51,16 @@ BEGIN
         INTO win.id, win.status, win.submitted_at, win.sequence
         FROM wins w WHERE w.sequence = earlier.same_win;
     ELSE
-        IF earlier.same_moves_voided AND win.status = 'ranked' THEN
+        -- The previous release holds a win only for being too fast, and sends no flags.
+        win.flags := coalesce((given ->> 'flags')::int, (win.status = 'held')::int)
+            | stored_flags(win);
+        IF win.flags IS NULL THEN
+            result := jsonb_build_object('outcome', 'locked');
+            RETURN;
+        END IF;
+        IF win.status = 'ranked'
+            AND (earlier.same_moves_voided OR win.flags & (given ->> 'holding_flags')::int <> 0)
+        THEN
             win.status := 'held';
         END IF;
 
@@ -70,9 +79,9 @@ BEGIN
         END IF;
 
         INSERT INTO wins AS w (player_id, game, day, status, score, move_count, time_ms,
-            submitted_at, moves, moves_hash, steps_hash)
+            submitted_at, moves, moves_hash, steps_hash, flags)
         VALUES (win.player_id, win.game, win.day, win.status, win.score, win.move_count,
-            win.time_ms, win.submitted_at, win.moves, win.moves_hash, win.steps_hash)
+            win.time_ms, win.submitted_at, win.moves, win.moves_hash, win.steps_hash, win.flags)
         RETURNING w.id, w.sequence INTO win.id, win.sequence;
     END IF;
 

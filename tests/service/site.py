@@ -129,6 +129,32 @@ class Site:
         assert response.status_code in (200, 201), response.text
         return response.json()
 
+    async def ask(self, method, path, who=None, **body):
+        return await self.http.request(method, path, json=body, headers=who and who.headers)
+
+    async def save(self, who, moves, revision=0, day=TODAY, game="wasp"):
+        path = f"/v1/dailies/{game}/{day}/attempt"
+        return await self.ask("PUT", path, who, moves=moves, revision=revision)
+
+    async def code(self, who):
+        response = await self.ask("POST", "/v1/me/codes", who)
+        assert response.status_code == 201, response.text
+        return response.json()["code"]
+
+    async def redeem(self, code, guest=None):
+        return await self.ask("POST", "/v1/codes/redeem", guest, code=code)
+
+    async def club(self, owner, *members, name="Lunch"):
+        response = await self.ask("POST", "/v1/clubs", owner, name=name)
+        assert response.status_code == 201, response.text
+        for member in members:
+            response = await self.join(member, response.json())
+            assert response.status_code == 200, response.text
+        return response.json()
+
+    async def join(self, who, club):
+        return await self.ask("POST", "/v1/clubs/join", who, invite=club["invite"])
+
     async def board(self, period="today", game="wasp", who=None, **params):
         return await self.get(f"/v1/leaderboards/{game}/{period}", who, **params)
 

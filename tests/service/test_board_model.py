@@ -22,6 +22,10 @@ EVENTS = {
     "link": 1,
     "rename": 1,
     "delete": 1,
+    "redeem": 1,
+    "save": 4,
+    "join": 5,
+    "leave": 1,
 }
 
 
@@ -52,6 +56,8 @@ class Model:
     def __init__(self, site, seed):
         self.site, self.random = site, random.Random(seed)
         self.people, self.wins, self.serial = [], [], 0
+        # Each club's invite and members, by its id; and who has started which day.
+        self.invites, self.members, self.started = {}, {}, set()
 
     def boards(self):
         bests = {}
@@ -100,6 +106,22 @@ class Model:
                 period,
             )
             assert [row[0] for row in by_sql] == [row[0] for row in expected]
+            for club, members in self.members.items():
+                await self.check_club(club, members, period, items)
+        for day in {day for _, day in self.started}:
+            stats = await self.site.get(f"/v1/dailies/wasp/{day}/stats")
+            assert stats["started"] == sum(d == day and not p.banned for p, d in self.started)
+        assert await self.site.count("clubs") == len(self.members)
+
+    async def check_club(self, club, members, period, whole_board):
+        ids = [member.someone.id for member in members]
+        cut_down = [item for item in whole_board if item["player"]["id"] in ids]
+        path = f"/v1/leaderboards/wasp/{period}"
+        items = await self.site.every(path, members[0].someone, club=club, limit=3)
+        assert items == [item | {"rank": rank} for rank, item in enumerate(cut_down, 1)]
+        if owner := next((member for member in members if not member.banned), None):
+            shown = await self.site.get(f"/v1/clubs/{club}", owner.someone)
+            assert shown["owner"]["id"] == owner.someone.id
 
     async def step(self):
         while len(self.people) < 6:
@@ -134,6 +156,7 @@ class Model:
         status = "late" if day < today else "held" if voided or time_ms == 1 else "ranked"
         assert (answer.status_code, answer.json()["status"]) == (201, status)
         self.serial += 1
+        self.started.add((person, day))
         self.wins.append(Won(person, day, moves, answer.json(), status, self.serial))
         order = [row[0] for row in self.boards()[str(day)]]
         rank = order.index(person.someone.id) + 1 if person.someone.id in order else None
@@ -166,15 +189,60 @@ class Model:
         if guests and members:
             guest, member = self.random.choice(guests), self.random.choice(members)
             assert (await self.site.link(member.someone, guest.someone)).status_code == 200
-            member.banned |= guest.banned
-            self.people.remove(guest)
-            voided = {(w.owner, w.day, len(w.moves)) for w in self.wins if w.status == "void"}
-            for win in self.wins:
-                other = {guest: member, member: guest}.get(win.owner)
-                if win.status == "ranked" and (other, win.day, len(win.moves)) in voided:
-                    win.status = "held"
-            for win in self.wins:
-                win.owner = member if win.owner is guest else win.owner
+            self.merge(guest, member)
+
+    async def redeem(self, person):
+        sender = self.random.choice(self.people)
+        if not person.banned:
+            answer = await self.site.redeem(await self.site.code(person.someone), sender.someone)
+            assert answer.json()["id"] == person.someone.id
+            if sender.is_guest and sender is not person:
+                self.merge(sender, person)
+
+    def merge(self, guest, player):
+        def merged(person):
+            return player if person is guest else person
+
+        player.banned |= guest.banned
+        self.people.remove(guest)
+        voided = {(w.owner, w.day, len(w.moves)) for w in self.wins if w.status == "void"}
+        for win in self.wins:
+            other = {guest: player, player: guest}.get(win.owner)
+            if win.status == "ranked" and (other, win.day, len(win.moves)) in voided:
+                win.status = "held"
+            win.owner = merged(win.owner)
+        self.started = {(merged(person), day) for person, day in self.started}
+        for members in self.members.values():
+            members[:] = dict.fromkeys(map(merged, members))
+
+    async def save(self, person):
+        day = self.site.clock.now.date()
+        answer = await self.site.save(person.someone, (await self.site.moves(day))[:1], day=day)
+        if person.banned:
+            assert answer.status_code == 403
+        elif (person, day) not in self.started:
+            assert answer.json()["revision"] == 1
+            self.started.add((person, day))
+
+    async def join(self, person):
+        if person.banned:
+            return
+        if len(self.members) < 2:
+            club = await self.site.club(person.someone)
+            self.invites[club["id"]], self.members[club["id"]] = club, [person]
+            return
+        club = self.random.choice(list(self.members))
+        assert (await self.site.join(person.someone, self.invites[club])).status_code == 200
+        self.members[club] = list(dict.fromkeys([*self.members[club], person]))
+
+    async def leave(self, person):
+        for club in [club for club, members in self.members.items() if person in members]:
+            await self.site.ask("DELETE", f"/v1/clubs/{club}/members/me", person.someone)
+        self.drop_from_clubs(person)
+
+    def drop_from_clubs(self, person):
+        left = {club: [m for m in was if m is not person] for club, was in self.members.items()}
+        self.members = {club: members for club, members in left.items() if members}
 
     async def rename(self, person):
         name = f"Name {self.random.random()}"
@@ -185,6 +253,8 @@ class Model:
         await self.site.http.delete("/v1/me", headers=person.someone.headers)
         self.people.remove(person)
         self.wins = [win for win in self.wins if win.owner is not person]
+        self.started = {(who, day) for who, day in self.started if who is not person}
+        self.drop_from_clubs(person)
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -195,7 +265,7 @@ async def test_every_board_equals_the_model_and_its_own_rebuild(open_site, seed)
         await site.travel(site.clock.now + timedelta(days=1))
         for _ in range(5):
             await model.check()
-            for _ in range(12):
+            for _ in range(16):
                 await model.step()
     await model.check()
     assert model.boards()["all-time"]

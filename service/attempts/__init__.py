@@ -1,0 +1,1 @@
+"""Attempts: unfinished games of dailies, kept so that they can go on from another device."""

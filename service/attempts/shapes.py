@@ -1,0 +1,52 @@
+from datetime import date, datetime
+from typing import Annotated, Self
+
+from asyncpg import Record
+from msgspec import Meta, Struct
+
+from engine import Action
+from service.stores.packed_moves import unpack_moves
+from service.wins.shapes import TimedMoves
+
+Revision = Annotated[
+    int, Meta(ge=0, le=2**53, description="The last one that the client saw, or 0 at first.")
+]
+
+
+class Save(Struct, frozen=True):
+    moves: TimedMoves
+    revision: Revision
+
+
+class Attempt(Struct, frozen=True):
+    """A finished attempt has no moves. A save with its revision starts another game."""
+
+    game: str
+    day: date
+    moves: list[Action]
+    revision: int
+    finished: bool
+    started_at: Annotated[datetime, Meta(description="Of the first save. It never changes.")]
+    saved_at: datetime
+
+    @classmethod
+    def from_row(cls, row: Record) -> Self:
+        return cls(
+            game=row["game"],
+            day=row["day"],
+            moves=unpack_moves(row["moves"]) if row["moves"] else [],
+            revision=row["revision"],
+            finished=row["status"] == "finished",
+            started_at=row["started_at"],
+            saved_at=row["saved_at"],
+        )
+
+
+class AttemptSummary(Struct, frozen=True):
+    game: str
+    day: date
+    move_count: int
+    revision: int
+    finished: bool
+    started_at: datetime
+    saved_at: datetime

@@ -1,0 +1,24 @@
+from typing import Annotated
+from uuid import UUID
+
+from msgspec import Meta, Struct
+
+from service.players.shapes import Name, PublicPlayer
+
+Invite = Annotated[str, Meta(description="Whoever has it may join.")]
+
+
+class Club(Struct, frozen=True):
+    id: UUID
+    name: str
+    owner: Annotated[PublicPlayer, Meta(description="The longest-standing member.")]
+    member_count: int
+    invite: Invite
+
+
+class ClubName(Struct, frozen=True):
+    name: Name
+
+
+class Joining(Struct, frozen=True):
+    invite: Invite
