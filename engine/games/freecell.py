@@ -19,8 +19,8 @@ class FreeCell(FoundationGame):
     deal_size = 0
     any_card_fills = True
 
-    solver = None
-    hints = None
+    solver = "engine.solvers.freecell"
+    hints = "engine.hints.freecell"
     # Nearly every deal can be won anyway.
     winnable_by_default = False
 
