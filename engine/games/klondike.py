@@ -15,7 +15,7 @@ class Klondike(FoundationGame):
     stock_size = 24
     deal_size = 1
 
-    solver = None
+    solver = "engine.solvers.klondike"
     hints = "engine.hints.klondike"
 
     @cached_property

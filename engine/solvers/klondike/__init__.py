@@ -1,0 +1,46 @@
+"""Klondike, searched to the end: a deal is won, proven lost, or out of budget."""
+
+import numpy as np
+
+from engine.games import GAMES
+from engine.games.klondike import Klondike
+from engine.shuffle import deal
+from engine.solvers.budget import Budget
+from engine.solvers.exact.frontier import ROOT
+from engine.solvers.exact.search import load_frontier
+from engine.solvers.families import Outcome
+from engine.solvers.klondike.best_first import DRAW_ONE, KlondikeSearch
+from engine.solvers.klondike.card_sets import CARD_AT
+from engine.solvers.klondike.layers import Layers
+from engine.solvers.klondike.position import read
+from engine.solvers.klondike.shortening import shorten
+from engine.table import Table
+
+__all__ = ["DIFFICULTY_CUTS", "can_search", "load", "search", "shorten"]
+
+# The work that one to four fifths of the winnable deals stay within.
+DIFFICULTY_CUTS = {"klondike-1": (247, 272, 292, 333), "klondike-3": (297, 325, 381, 1584)}
+
+
+def load() -> None:
+    load_frontier()
+    table = deal(GAMES["klondike-1"], "0")
+    KlondikeSearch(table).run(Budget(float("inf")), work_limit=1)
+    Layers(*read(table), rules=0, weights=DRAW_ONE, most_nodes=1).grow(np.array([ROOT]))
+
+
+def can_search(table: Table) -> bool:
+    """A position has one bit for each card of one deck, and takes face-up cards to be runs."""
+    cards = b"".join((*table.down, *table.up, table.stock))
+    ups = (table.up[column] for column in table.columns)
+    return (
+        table.game.other_piles == Klondike.other_piles
+        and sorted(cards) == sorted(CARD_AT)
+        and all(GAMES["klondike-1"].movable(up) == len(up) for up in ups)
+    )
+
+
+def search(table: Table, budget: Budget) -> Outcome:
+    searching = KlondikeSearch(table)
+    verdict = searching.run(budget)
+    return verdict, searching.moves() if verdict == "won" else [], searching.work
