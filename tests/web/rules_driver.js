@@ -2,40 +2,40 @@
 
 import { readFileSync } from "node:fs";
 import { weekOf } from "../../service/web/static/js/days.js";
+import { bestSpot, groupsOf, legalSteps } from "../../service/web/static/js/rules/spots.js";
 import {
   layOut,
   layoutOf,
   play,
   refusal,
   scoreOf,
-} from "../../service/web/static/js/rules/position.js";
-import { bestSpot, groupsOf, legalSteps } from "../../service/web/static/js/rules/spots.js";
+} from "../../service/web/static/js/rules/table.js";
 
-function sequences(position, depth) {
-  const steps = legalSteps(position);
+function sequences(table, depth) {
+  const steps = legalSteps(table);
   if (depth === 1) return steps.length;
-  return steps.reduce((sum, step) => sum + sequences(play(position, step), depth - 1), 0);
+  return steps.reduce((sum, step) => sum + sequences(play(table, step), depth - 1), 0);
 }
 
 const questions = {
   outcome({ game, layout, moves = [] }) {
-    let position = layOut(game, layout);
+    let table = layOut(game, layout);
     for (const [index, move] of moves.entries()) {
-      const reason = refusal(position, move);
+      const reason = refusal(table, move);
       if (reason) return { index, reason };
-      position = play(position, move);
+      table = play(table, move);
     }
     return {
-      reaches: layoutOf(position),
-      move_count: position.moveCount,
-      score: scoreOf(position),
+      reaches: layoutOf(table),
+      move_count: table.moveCount,
+      score: scoreOf(table),
     };
   },
   perft: ({ game, layout }) =>
     [1, 2, 3, 4, 5].map((depth) => sequences(layOut(game, layout), depth)),
   spots({ game, layout }) {
-    const position = layOut(game, layout);
-    return groupsOf(position).flatMap((group) => bestSpot(position, group) ?? []);
+    const table = layOut(game, layout);
+    return groupsOf(table).flatMap((group) => bestSpot(table, group) ?? []);
   },
   week: weekOf,
 };

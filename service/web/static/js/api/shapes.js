@@ -1,4 +1,4 @@
-/** @import { Action, Layout, Step } from "../rules/position.js" */
+/** @import { Action, Layout, Step } from "../rules/table.js" */
 
 /**
  * The fields of the API's answers that the table reads.

@@ -1,9 +1,9 @@
 /** @import { Card } from "../rules/cards.js" */
-/** @import { Action, Position } from "../rules/position.js" */
+/** @import { Action, Table } from "../rules/table.js" */
 /** @import { Group } from "../rules/spots.js" */
 /** @import { Place, Point } from "./geometry.js" */
 import { el, setAttribute } from "../dom.js";
-import { isWon, land } from "../rules/position.js";
+import { isWon, land } from "../rules/table.js";
 import { counted } from "../words.js";
 import { CardView } from "./card-view.js";
 import { measure, placeCards, placeWheel } from "./geometry.js";
@@ -16,7 +16,7 @@ const OPENING_SPREAD_MS = 650;
 
 const stillness = matchMedia("(prefers-reduced-motion: reduce)");
 
-/** Draws positions and moves the cards between them. It takes no input. */
+/** Draws tables and moves the cards between them. It takes no input. */
 export class Board {
   element = el("div", { class: "board", role: "group", "aria-label": "Table" });
   stock = el("button", { type: "button", class: "stock" });
@@ -28,18 +28,18 @@ export class Board {
   #runSlots;
   #role;
 
-  /** @param {Position} position @param {boolean} playable @param {AbortSignal} signal */
-  constructor(position, playable, signal) {
-    this.position = position;
-    this.frame = measure(position, 0, 0);
+  /** @param {Table} table @param {boolean} playable @param {AbortSignal} signal */
+  constructor(table, playable, signal) {
+    this.table = table;
+    this.frame = measure(table, 0, 0);
     this.#role = playable ? "button" : "img";
     this.stock.disabled = !playable;
-    this.slots = position.columns.map(() => el("div", { class: "slot" }));
+    this.slots = table.columns.map(() => el("div", { class: "slot" }));
     this.lanes = this.slots.map((slot) => el("div", { class: "lane", role: "group" }, slot));
-    this.#runSlots = Array.from({ length: position.game.runsToWin }, () =>
+    this.#runSlots = Array.from({ length: table.game.runsToWin }, () =>
       el("div", { class: "run-slot", "aria-hidden": true }),
     );
-    for (const card of placeCards(position, this.frame).keys()) {
+    for (const card of placeCards(table, this.frame).keys()) {
       this.#views.set(card, new CardView(card));
     }
     const cards = [...this.#views.values()].map(({ element }) => element);
@@ -54,10 +54,10 @@ export class Board {
     });
   }
 
-  /** @param {Position} position @param {Action} [action] what led to it from the one shown */
-  show(position, action) {
-    const before = this.position;
-    this.position = position;
+  /** @param {Table} table @param {Action} [action] what led to it from the one shown */
+  show(table, action) {
+    const before = this.table;
+    this.table = table;
     this.#label();
     this.#cancelStages();
     if (!action || action.type === "undo" || stillness.matches) {
@@ -65,14 +65,14 @@ export class Board {
       return;
     }
     const spread = action.type === "deal" ? DEAL_SPREAD_MS : 0;
-    if (position.cleared.length === before.cleared.length) {
+    if (table.cleared.length === before.cleared.length) {
       this.#arrange(this.#restingPlaces(), spread);
       return;
     }
     const landed = FLIGHT_MS + spread;
     this.#arrange(placeCards(land(before, action), this.frame), spread);
-    this.#stage(landed, () => this.#arrange(placeCards(position, this.frame), RUN_SPREAD_MS));
-    if (isWon(position)) {
+    this.#stage(landed, () => this.#arrange(placeCards(table, this.frame), RUN_SPREAD_MS));
+    if (isWon(table)) {
       const cleared = landed + RUN_SPREAD_MS + FLIGHT_MS;
       this.#stage(cleared, () => this.#arrange(this.#restingPlaces(), OPENING_SPREAD_MS));
     }
@@ -85,7 +85,7 @@ export class Board {
 
   /** @param {Group} group */
   viewsOf({ from, count }) {
-    return this.position.columns[from].up.slice(-count).map((card) => this.viewOf(card));
+    return this.table.columns[from].up.slice(-count).map((card) => this.viewOf(card));
   }
 
   /** The card with `count - 1` cards on it, or an empty column's slot. @param {Group} group */
@@ -97,7 +97,7 @@ export class Board {
    * @param {EventTarget | null} target @returns {Group | null} */
   groupAt(target) {
     if (!(target instanceof Node)) return null;
-    for (const [from, { up }] of this.position.columns.entries()) {
+    for (const [from, { up }] of this.table.columns.entries()) {
       const index = up.findIndex((card) => this.viewOf(card).element.contains(target));
       if (index >= 0) return { from, count: up.length - index };
       if (this.lanes[from].contains(target)) return { from, count: 0 };
@@ -118,7 +118,7 @@ export class Board {
   }
 
   #restingPlaces() {
-    return (isWon(this.position) ? placeWheel : placeCards)(this.position, this.frame);
+    return (isWon(this.table) ? placeWheel : placeCards)(this.table, this.frame);
   }
 
   /** @param {Map<Card, Place>} places @param {number} spread ms from the first card to the last */
@@ -168,9 +168,9 @@ export class Board {
   }
 
   #resize() {
-    const { element, position } = this;
-    const opening = !this.frame.width && !position.moveCount && !stillness.matches;
-    this.frame = measure(position, element.clientWidth, element.clientHeight);
+    const { element, table } = this;
+    const opening = !this.frame.width && !table.moveCount && !stillness.matches;
+    this.frame = measure(table, element.clientWidth, element.clientHeight);
     const { cardWidth, cardHeight, columnX, top, runAt } = this.frame;
     element.style.setProperty("--card-width", `${cardWidth}px`);
     element.style.setProperty("--card-height", `${cardHeight}px`);
@@ -196,7 +196,7 @@ export class Board {
   }
 
   get #dealsLeft() {
-    return this.position.stock.length / this.position.game.dealSize;
+    return this.table.stock.length / this.table.game.dealSize;
   }
 
   #placeStock() {
@@ -208,7 +208,7 @@ export class Board {
   }
 
   #label() {
-    const { game, columns } = this.position;
+    const { game, columns } = this.table;
     const inPlay = new Set(columns.flatMap(({ up }) => up));
     for (const [card, view] of this.#views) if (!inPlay.has(card)) view.present(null);
     for (const [column, { down, up }] of columns.entries()) {
@@ -231,7 +231,7 @@ export class Board {
     setAttribute(this.stock, "aria-label", `Stock, ${counted(this.#dealsLeft, "deal")} left`);
     setAttribute(this.stock, "data-deals", this.#dealsLeft);
     this.#placeStock();
-    this.element.classList.toggle("won", isWon(this.position));
+    this.element.classList.toggle("won", isWon(this.table));
   }
 }
 

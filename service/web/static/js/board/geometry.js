@@ -1,5 +1,5 @@
 /** @import { Card } from "../rules/cards.js" */
-/** @import { Column, Position } from "../rules/position.js" */
+/** @import { Column, Table } from "../rules/table.js" */
 import { INDEX_DEPTH } from "../art/faces.js";
 import { followsInSuit, RUN_LENGTH } from "../rules/cards.js";
 
@@ -38,7 +38,7 @@ const FANS = {
 const FLAT = { down: 0, inRun: 0, up: 0 };
 
 /** The stock and the cleared runs take a rail beside the columns, or a row above if that is narrow.
- * @param {Position} position @param {number} width @param {number} height */
+ * @param {Table} table @param {number} width @param {number} height */
 export function measure({ game, columns }, width, height) {
   const railed = width > height * 1.1;
   const lanes = columns.length + (railed ? RAIL_COLUMNS : 0);
@@ -73,7 +73,7 @@ export function measure({ game, columns }, width, height) {
   return { width, height, cardWidth, cardHeight, compact, top, bottom, columnX, runAt, stockAt };
 }
 
-/** @param {Position} position @param {Frame} frame */
+/** @param {Table} table @param {Frame} frame */
 export function placeCards({ game, columns, stock, cleared }, frame) {
   /** @type {Map<Card, Place>} */
   const places = new Map();
@@ -99,7 +99,7 @@ export function placeCards({ game, columns, stock, cleared }, frame) {
   return places;
 }
 
-/** After a win the whole deck fans out in a wheel. @param {Position} position @param {Frame} frame */
+/** After a win the whole deck fans out in a wheel. @param {Table} table @param {Frame} frame */
 export function placeWheel({ cleared }, { width, height, cardWidth, cardHeight }) {
   const cards = cleared.flatMap((run) => run.toReversed());
   const radius = (Math.min(width, height) - cardHeight) / 2 - 10;

@@ -1,4 +1,4 @@
-/** @import { Action } from "../rules/position.js" */
+/** @import { Action } from "../rules/table.js" */
 /** @import { Group } from "../rules/spots.js" */
 /** @import { Board } from "./board.js" */
 import { REFUSALS, whyStuck } from "../game/narration.js";
@@ -30,7 +30,7 @@ export class Hand {
     this.release();
     if (!this.#canLift(group)) return false;
     this.held = group;
-    const targets = movesOf(board.position, group).map(({ to }) => ({ from: to, count: 1 }));
+    const targets = movesOf(board.table, group).map(({ to }) => ({ from: to, count: 1 }));
     board.mark(
       "held",
       board.viewsOf(group).map(({ element }) => element),
@@ -40,7 +40,7 @@ export class Hand {
       targets.map((top) => board.elementAt(top)),
     );
     const load = group.count > 1 ? ` and ${counted(group.count - 1, "more card")}` : "";
-    this.dealer.announce(`Holding the ${cardName(leadOf(board.position, group))}${load}.`);
+    this.dealer.announce(`Holding the ${cardName(leadOf(board.table, group))}${load}.`);
     return true;
   }
 
@@ -62,12 +62,12 @@ export class Hand {
   send(group) {
     this.release();
     if (!this.#canLift(group)) return;
-    const { position } = this.board;
-    const move = bestSpot(position, group);
+    const { table } = this.board;
+    const move = bestSpot(table, group);
     if (move) {
       this.dealer.play(move);
     } else {
-      this.dealer.refuse(whyStuck(position, leadOf(position, group)));
+      this.dealer.refuse(whyStuck(table, leadOf(table, group)));
       this.#shake(group);
     }
   }
@@ -79,7 +79,7 @@ export class Hand {
 
   /** @param {Group} group */
   #canLift(group) {
-    const { game, columns } = this.board.position;
+    const { game, columns } = this.board.table;
     const { up } = columns[group.from];
     if (!group.count || !up.length) return false;
     if (group.count <= game.movable(up)) return true;

@@ -35,7 +35,7 @@ export class Cursor {
     if (!isForTable(event) || event.ctrlKey || event.metaKey) return;
     const hand = this.#hand;
     const { from, count } = this.#at;
-    const last = hand.board.position.columns.length - 1;
+    const last = hand.board.table.columns.length - 1;
     /** @type {Record<string, Group | undefined>} */
     const destinations = {
       ArrowLeft: { from: from ? from - 1 : last, count: 1 },
@@ -64,7 +64,7 @@ export class Cursor {
   /** @param {Group} group @param {boolean} focus */
   #moveTo({ from, count }, focus) {
     const { board } = this.#hand;
-    const faceUp = board.position.columns[from].up.length;
+    const faceUp = board.table.columns[from].up.length;
     this.#at = { from, count: Math.max(1, Math.min(count, faceUp)) };
     board.element.querySelector('[tabindex="0"]')?.setAttribute("tabindex", "-1");
     const element = board.elementAt(this.#at);

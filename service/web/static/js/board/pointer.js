@@ -43,7 +43,7 @@ export function listenToPointer(hand, signal) {
     if (!dragging) {
       if (Math.hypot(dx, dy) < DRAG_AFTER_PX) return;
       dragging = true;
-      if (board.position.columns[press.group.from].up.length >= press.group.count) {
+      if (board.table.columns[press.group.from].up.length >= press.group.count) {
         hand.pickUp(press.group);
       }
       if (hand.held) board.raise(board.viewsOf(hand.held));
@@ -72,7 +72,7 @@ export function listenToPointer(hand, signal) {
     board.mark("dragged", []);
     if (column !== null && hand.putDown(column)) return;
     if (hand.held) hand.release();
-    board.show(board.position);
+    board.show(board.table);
   }
 
   /** The column that the cards cover most, though any that they overlap and fit comes first.
@@ -80,10 +80,10 @@ export function listenToPointer(hand, signal) {
   function columnUnder(group, dx) {
     const { columnX, cardWidth } = board.frame;
     const distance = (/** @type {number} */ to) => Math.abs(columnX(group.from) + dx - columnX(to));
-    const covered = [...board.position.columns.keys()]
+    const covered = [...board.table.columns.keys()]
       .filter((column) => distance(column) < cardWidth * 0.8)
       .sort((a, b) => distance(a) - distance(b));
-    const fits = movesOf(board.position, group).map(({ to }) => to);
+    const fits = movesOf(board.table, group).map(({ to }) => to);
     return covered.find((column) => fits.includes(column)) ?? covered[0] ?? null;
   }
 
@@ -101,7 +101,7 @@ export function listenToPointer(hand, signal) {
     }
     if (!group.count) return tapBesideCards(group.from, event);
 
-    if (board.position.game.family === "spider") {
+    if (board.table.game.family === "spider") {
       // The second half of a double click would move whatever the first half uncovered.
       const byMouse = event instanceof PointerEvent && event.pointerType === "mouse";
       if (!(byMouse && event.detail === 2)) hand.send(group);
@@ -118,7 +118,7 @@ export function listenToPointer(hand, signal) {
 
   /** @param {number} column @param {MouseEvent} event */
   function tapBesideCards(column, event) {
-    const { down, up } = board.position.columns[column];
+    const { down, up } = board.table.columns[column];
     if (hand.held) return hand.release();
     if (down.length && event.y < board.viewOf(up[0]).element.getBoundingClientRect().top) {
       hand.dealer.refuse(REFUSALS.not_face_up);

@@ -6,7 +6,7 @@ import { fetchMyStats } from "../api/player.js";
 import { request } from "../api/request.js";
 import { button, el, figures, fill } from "../dom.js";
 import { LOBBY } from "../routes.js";
-import { scoreOf } from "../rules/position.js";
+import { scoreOf } from "../rules/table.js";
 import { isStorageFailing } from "../storage.js";
 import { againstPar, clockTime, number } from "../words.js";
 import { openDialog, Pane } from "./dialog.js";
@@ -26,8 +26,8 @@ const UNRANKED = {
 
 /** @param {Attempt} attempt a won one @param {() => void} playAgain */
 export function openResult(attempt, playAgain) {
-  const { id, deal, position, clock } = attempt;
-  const counted = { score: scoreOf(position), move_count: position.moveCount, time_ms: clock.ms };
+  const { id, deal, table, clock } = attempt;
+  const counted = { score: scoreOf(table), move_count: table.moveCount, time_ms: clock.ms };
   const headline = el("div", { class: "headline" });
   const status = el("div", { class: "verdict", role: "status" });
   const pane = new Pane("result");

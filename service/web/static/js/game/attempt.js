@@ -1,8 +1,8 @@
-/** @import { Action, Position, Reason, Step } from "../rules/position.js" */
+/** @import { Action, Table, Reason, Step } from "../rules/table.js" */
 /** @import { Deal } from "./saves.js" */
 import { post } from "../api/outbox.js";
 import { dealRoute } from "../routes.js";
-import { isWon, layOut, play, refusal } from "../rules/position.js";
+import { isWon, layOut, play, refusal } from "../rules/table.js";
 import { Clock } from "./clock.js";
 import { savedGame, savedTime, saveGame, saveTime } from "./saves.js";
 
@@ -20,31 +20,31 @@ export class Attempt {
   constructor(deal) {
     this.deal = deal;
     this.#opening = layOut(deal.game, deal.layout);
-    this.position = this.#opening;
+    this.table = this.#opening;
     if (!this.catchUp()) this.restart();
   }
 
   get won() {
-    return isWon(this.position);
+    return isWon(this.table);
   }
 
   restart() {
     // Not crypto.randomUUID, which a plain-http origin lacks.
     this.id = `${Date.now().toString(36)}-${Math.random().toString(36).slice(2)}`;
     this.steps = [];
-    this.position = this.#opening;
+    this.table = this.#opening;
     this.clock.ms = 0;
     this.#save();
   }
 
   /** @param {Action} action @returns {Reason | "too_many_moves" | null} why not, if refused */
   play(action) {
-    const reason = refusal(this.position, action);
+    const reason = refusal(this.table, action);
     if (reason) return reason;
     if (action.type === "undo") this.steps.pop();
     else if (this.steps.length < MAX_MOVES) this.steps.push({ ...action, at_ms: this.clock.ms });
     else return "too_many_moves";
-    this.position = play(this.position, action);
+    this.table = play(this.table, action);
     if (this.won) this.#finish();
     this.#save();
     return null;
@@ -61,11 +61,11 @@ export class Attempt {
     const same = save.id === this.id;
     const changed = !same || JSON.stringify(save.steps) !== JSON.stringify(this.steps);
     if (changed) {
-      const position = replayed(this.#opening, save.steps);
-      if (!position) return false;
+      const table = replayed(this.#opening, save.steps);
+      if (!table) return false;
       this.id = save.id;
       this.steps = [...save.steps];
-      this.position = position;
+      this.table = table;
     }
     this.clock.ms = Math.max(same ? this.clock.ms : 0, savedTime(save.id), this.#lastStepTime);
     if (this.won) this.#stopClock();
@@ -93,7 +93,7 @@ export class Attempt {
   }
 }
 
-/** @param {Position} opening @param {Step[]} steps @returns {Position | null} null if damaged */
+/** @param {Table} opening @param {Step[]} steps @returns {Table | null} null if damaged */
 function replayed(opening, steps) {
   try {
     return steps.reduce(play, opening);

@@ -1,9 +1,9 @@
 /** @import { Card } from "../rules/cards.js" */
-/** @import { Action, Position, Reason } from "../rules/position.js" */
+/** @import { Action, Table, Reason } from "../rules/table.js" */
 /** @import { Deal } from "./saves.js" */
 import { cardName, KING, rankName } from "../rules/cards.js";
-import { isWon } from "../rules/position.js";
 import { leadOf, legalSteps } from "../rules/spots.js";
+import { isWon } from "../rules/table.js";
 import { isStorageFailing } from "../storage.js";
 import { number } from "../words.js";
 import { MAX_MOVES } from "./attempt.js";
@@ -22,16 +22,16 @@ export const REFUSALS = {
   too_many_moves: `A game has at most ${number(MAX_MOVES)} moves. Undo some, or restart.`,
 };
 
-/** @param {Position} position @param {Action} action @param {Reason | "too_many_moves"} reason */
-export function whyRefused(position, action, reason) {
+/** @param {Table} table @param {Action} action @param {Reason | "too_many_moves"} reason */
+export function whyRefused(table, action, reason) {
   if (reason !== "does_not_fit" || action.type !== "move") return REFUSALS[reason];
-  return `That does not fit. ${needs(position, leadOf(position, action))}`;
+  return `That does not fit. ${needs(table, leadOf(table, action))}`;
 }
 
-/** @param {Position} position @param {Card} card */
-export const whyStuck = (position, card) => `Nowhere to go. ${needs(position, card)}`;
+/** @param {Table} table @param {Card} card */
+export const whyStuck = (table, card) => `Nowhere to go. ${needs(table, card)}`;
 
-/** @param {Position} position @param {Card} card */
+/** @param {Table} table @param {Card} card */
 function needs({ game }, card) {
   if (card.rank === KING) return "A king moves only to an empty column.";
   const rank = card.rank + 1;
@@ -40,18 +40,18 @@ function needs({ game }, card) {
   return `The ${cardName(card)} lands on ${under}.`;
 }
 
-/** @param {Position} position before the action @param {Action} action */
-export function describe(position, action) {
+/** @param {Table} table before the action @param {Action} action */
+export function describe(table, action) {
   if (action.type === "undo") return "Undo.";
   if (action.type === "deal") return "Deal from the stock.";
-  const under = position.columns[action.to].up.at(-1);
+  const under = table.columns[action.to].up.at(-1);
   const target = under ? `the ${cardName(under)} in column` : "empty column";
-  const card = cardName(leadOf(position, action));
+  const card = cardName(leadOf(table, action));
   return `The ${card} from column ${action.from + 1} to ${target} ${action.to + 1}.`;
 }
 
 /** The action and all that came of it, for a screen reader.
- * @param {Position} before @param {Action} action @param {Position} after */
+ * @param {Table} before @param {Action} action @param {Table} after */
 export function narrate(before, action, after) {
   const seen = new Set(before.columns.flatMap(({ up }) => up));
   const shown = after.columns.flatMap(({ up }, column) =>
@@ -69,13 +69,13 @@ const FIRST_WORDS = {
 };
 
 /** What the player should know about the game as it stands, if anything.
- * @param {Position} position @param {Deal} deal */
-export function remarkOn(position, { rankedUntil }) {
-  if (isWon(position)) return "";
-  if (!legalSteps(position).length) return "No moves are left. Undo, or restart.";
+ * @param {Table} table @param {Deal} deal */
+export function remarkOn(table, { rankedUntil }) {
+  if (isWon(table)) return "";
+  if (!legalSteps(table).length) return "No moves are left. Undo, or restart.";
   if (isStorageFailing()) return "This browser is not saving: a reload would lose the game.";
   if (rankedUntil && Date.parse(rankedUntil) < Date.now()) {
     return "This day is closed. A win is marked on your calendar, but is not ranked.";
   }
-  return position.moveCount ? "" : FIRST_WORDS[position.game.family];
+  return table.moveCount ? "" : FIRST_WORDS[table.game.family];
 }

@@ -1,4 +1,4 @@
-/** @import { Layout, Step } from "../rules/position.js" */
+/** @import { Layout, Step } from "../rules/table.js" */
 import { dealRoute } from "../routes.js";
 import { erase, keysUnder, onOtherTabWrite, read, write } from "../storage.js";
 

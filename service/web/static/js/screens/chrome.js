@@ -1,9 +1,9 @@
-/** @import { Position } from "../rules/position.js" */
+/** @import { Table } from "../rules/table.js" */
 /** @import { Child } from "../dom.js" */
 import { titleOf } from "../api/catalog.js";
 import { el, figures, fill, icon } from "../dom.js";
 import { LOBBY } from "../routes.js";
-import { scoreOf } from "../rules/position.js";
+import { scoreOf } from "../rules/table.js";
 import { clockTime, number } from "../words.js";
 
 /** What surrounds the board in a game and in a replay: title, figures, tools and a line of text. */
@@ -35,10 +35,10 @@ export class Chrome {
     this.element = el("div", { class: "play", "data-title": titleOf(game) }, ...parts);
   }
 
-  /** @param {Position} position */
-  showCounts(position) {
-    fill(this.#score, number(scoreOf(position)));
-    fill(this.#moves, number(position.moveCount));
+  /** @param {Table} table */
+  showCounts(table) {
+    fill(this.#score, number(scoreOf(table)));
+    fill(this.#moves, number(table.moveCount));
   }
 
   /** @param {number | undefined} ms */

@@ -1,15 +1,15 @@
 /** @import { Hint } from "../api/shapes.js" */
 /** @import { Board } from "../board/board.js" */
-/** @import { Position } from "../rules/position.js" */
+/** @import { Table } from "../rules/table.js" */
 /** @import { Chrome } from "./chrome.js" */
 import { request } from "../api/request.js";
 import { describe, REFUSALS } from "../game/narration.js";
-import { isWon, layoutOf } from "../rules/position.js";
+import { isWon, layoutOf } from "../rules/table.js";
 import { messageOf } from "../words.js";
 
 /** Asks the service for a hint, and lights up its move on the board. */
 export class Hints {
-  /** @type {Position | null} */
+  /** @type {Table | null} */
   #asking = null;
 
   /** @param {string} game @param {Board} board @param {Chrome} chrome */
@@ -20,21 +20,21 @@ export class Hints {
   }
 
   async ask() {
-    const { position } = this.board;
-    if (isWon(position)) return this.chrome.say(REFUSALS.game_over, "refusal");
-    if (this.#asking === position) return;
+    const { table } = this.board;
+    if (isWon(table)) return this.chrome.say(REFUSALS.game_over, "refusal");
+    if (this.#asking === table) return;
     this.clear();
-    this.#asking = position;
+    this.#asking = table;
     this.chrome.say("Looking…");
     try {
       const hint = await request("/hints", {
-        body: { game: this.game, layout: layoutOf(position) },
+        body: { game: this.game, layout: layoutOf(table) },
       });
-      if (this.#asking === position) this.#show(hint);
+      if (this.#asking === table) this.#show(hint);
     } catch (error) {
-      if (this.#asking === position) this.chrome.say(`No hint. ${messageOf(error)}`, "refusal");
+      if (this.#asking === table) this.chrome.say(`No hint. ${messageOf(error)}`, "refusal");
     }
-    if (this.#asking === position) this.#asking = null;
+    if (this.#asking === table) this.#asking = null;
   }
 
   /** Also drops an answer that is still on its way. */
@@ -49,7 +49,7 @@ export class Hints {
     const { board, chrome } = this;
     chrome.say(why, winnable === false ? "refusal" : "hint");
     if (!move) return;
-    chrome.announce(describe(board.position, move));
+    chrome.announce(describe(board.table, move));
     if (move.type === "deal") return board.mark("hinted", [board.stock]);
     board.mark(
       "hinted",

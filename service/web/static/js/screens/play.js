@@ -1,5 +1,5 @@
 /** @import { Deal } from "../game/saves.js" */
-/** @import { Action } from "../rules/position.js" */
+/** @import { Action } from "../rules/table.js" */
 import { Board } from "../board/board.js";
 import { Hand } from "../board/hand.js";
 import { Cursor, isForTable } from "../board/keyboard.js";
@@ -38,7 +38,7 @@ class Play {
   constructor(deal, signal) {
     const { game, day } = deal;
     this.attempt = new Attempt(deal);
-    this.board = new Board(this.attempt.position, true, signal);
+    this.board = new Board(this.attempt.table, true, signal);
     this.board.element.append(this.#victory);
     const tools = el(
       "nav",
@@ -64,14 +64,14 @@ class Play {
   /** @param {Action} action */
   play(action) {
     if (this.#catchUp()) return false;
-    const before = this.attempt.position;
+    const before = this.attempt.table;
     const reason = this.attempt.play(action);
     if (reason) {
       this.refuse(whyRefused(before, action, reason));
       return false;
     }
     this.#show(action);
-    this.announce(narrate(before, action, this.attempt.position));
+    this.announce(narrate(before, action, this.attempt.table));
     if (this.attempt.won) {
       const still = matchMedia("(prefers-reduced-motion: reduce)").matches;
       this.#resultTimer = setTimeout(() => this.#showResult(), still ? 0 : CELEBRATION_MS);
@@ -95,17 +95,17 @@ class Play {
     this.hand.release();
     this.hints.clear();
     const column = action?.type === "move" ? action.to : undefined;
-    this.cursor.across(() => this.board.show(this.attempt.position, action), column);
+    this.cursor.across(() => this.board.show(this.attempt.table, action), column);
     this.#showStatus();
   }
 
   #showStatus() {
-    const { position, won, deal } = this.attempt;
-    this.chrome.showCounts(position);
-    this.chrome.say(remarkOn(position, deal));
+    const { table, won, deal } = this.attempt;
+    this.chrome.showCounts(table);
+    this.chrome.say(remarkOn(table, deal));
     this.#victory.hidden = !won;
     // Not `disabled`, which would drop the keyboard's focus on the last undo.
-    setAttribute(this.#undo, "aria-disabled", won || !position.before);
+    setAttribute(this.#undo, "aria-disabled", won || !table.before);
     setAttribute(this.#hint, "aria-disabled", won);
     this.#setClock();
   }

@@ -1,6 +1,6 @@
 /** @import { Daily, Win } from "../api/shapes.js" */
 /** @import { Child } from "../dom.js" */
-/** @import { Action } from "../rules/position.js" */
+/** @import { Action } from "../rules/table.js" */
 import { fetchDaily } from "../api/catalog.js";
 import { hasCode, Problem, request } from "../api/request.js";
 import { Board } from "../board/board.js";
@@ -8,7 +8,7 @@ import { isForTable } from "../board/keyboard.js";
 import { shortDay } from "../days.js";
 import { button, el, fill, icon, iconButton, playerName } from "../dom.js";
 import { describe } from "../game/narration.js";
-import { layOut, play } from "../rules/position.js";
+import { layOut, play } from "../rules/table.js";
 import { counted, wait } from "../words.js";
 import { Chrome } from "./chrome.js";
 import { learnGames } from "./deal.js";
@@ -43,12 +43,12 @@ function stillOpen(daily) {
 /** @param {Daily} daily @param {Child} who @param {Action[]} moves @param {AbortSignal} signal */
 function replayScreen(daily, who, moves, signal) {
   signal.throwIfAborted();
-  const positions = [layOut(daily.game, daily.layout)];
-  for (const move of moves) positions.push(play(positions[positions.length - 1], move));
+  const tables = [layOut(daily.game, daily.layout)];
+  for (const move of moves) tables.push(play(tables[tables.length - 1], move));
   let shown = 0;
   let timer = 0;
 
-  const board = new Board(positions[0], false, signal);
+  const board = new Board(tables[0], false, signal);
   const slider = el("input", { type: "range", max: moves.length, value: 0, "aria-label": "Step" });
   const toggle = button("round primary", () => (timer ? pause() : run()));
   const tools = el(
@@ -66,14 +66,14 @@ function replayScreen(daily, who, moves, signal) {
   /** @param {number} step */
   function show(step) {
     const move = moves[step - 1];
-    if (step !== shown) board.show(positions[step], step === shown + 1 ? move : undefined);
+    if (step !== shown) board.show(tables[step], step === shown + 1 ? move : undefined);
     shown = step;
     slider.value = String(step);
-    chrome.showCounts(positions[step]);
+    chrome.showCounts(tables[step]);
     chrome.showTime(move?.at_ms ?? undefined);
     chrome.say(
       move
-        ? `${step} of ${moves.length}. ${describe(positions[step - 1], move)}`
+        ? `${step} of ${moves.length}. ${describe(tables[step - 1], move)}`
         : `A win in ${counted(moves.length, "step")}. Press play, or step with the arrows.`,
     );
   }
@@ -87,7 +87,7 @@ function replayScreen(daily, who, moves, signal) {
   function run() {
     show(shown < moves.length ? shown + 1 : 0);
     if (shown === moves.length) return pause();
-    const cleared = positions[shown].cleared.length > positions[shown - 1]?.cleared.length;
+    const cleared = tables[shown].cleared.length > tables[shown - 1]?.cleared.length;
     timer = setTimeout(run, cleared || moves[shown - 1]?.type === "deal" ? LONG_STEP_MS : STEP_MS);
     showToggle();
   }

@@ -14,14 +14,14 @@ import { GAMES } from "./games.js";
  */
 
 /**
- * A position never changes, and keeps the one before it for an undo.
- * @typedef {object} Position
+ * A table never changes, and keeps the one before it for an undo.
+ * @typedef {object} Table
  * @property {Game} game
  * @property {Column[]} columns
  * @property {Card[]} stock
  * @property {Card[][]} cleared the runs that have left the table since the layout
  * @property {number} moveCount
- * @property {Position | null} before
+ * @property {Table | null} before
  */
 
 const OPENING_SCORE = 500;
@@ -39,7 +39,7 @@ export function layOut(game, { columns, stock }) {
   });
 }
 
-/** @param {Position} position @returns {Layout} */
+/** @param {Table} table @returns {Layout} */
 export function layoutOf({ columns, stock }) {
   const codes = (/** @type {Card[]} */ pile) => pile.map((card) => card.code);
   return {
@@ -48,24 +48,23 @@ export function layoutOf({ columns, stock }) {
   };
 }
 
-/** @param {Position} position */
+/** @param {Table} table */
 export function runsOf({ game, columns, stock }) {
   const cards = columns.reduce((sum, { down, up }) => sum + down.length + up.length, stock.length);
   return game.runsToWin - cards / RUN_LENGTH;
 }
 
-/** @param {Position} position */
-export const isWon = (position) => runsOf(position) === position.game.runsToWin;
+/** @param {Table} table */
+export const isWon = (table) => runsOf(table) === table.game.runsToWin;
 
-/** @param {Position} position */
-export const scoreOf = (position) =>
-  OPENING_SCORE - position.moveCount + RUN_BONUS * runsOf(position);
+/** @param {Table} table */
+export const scoreOf = (table) => OPENING_SCORE - table.moveCount + RUN_BONUS * runsOf(table);
 
-/** @param {Position} position @param {Action} action @returns {Reason | null} */
-export function refusal(position, action) {
-  const { game, columns, stock } = position;
-  if (isWon(position)) return "game_over";
-  if (action.type === "undo") return position.before ? null : "nothing_to_undo";
+/** @param {Table} table @param {Action} action @returns {Reason | null} */
+export function refusal(table, action) {
+  const { game, columns, stock } = table;
+  if (isWon(table)) return "game_over";
+  if (action.type === "undo") return table.before ? null : "nothing_to_undo";
   if (action.type === "deal") {
     if (!stock.length) return "stock_empty";
     return game.dealsToEmptyColumns || columns.every(({ up }) => up.length) ? null : "empty_column";
@@ -82,39 +81,39 @@ export function refusal(position, action) {
   return game.landsOn(card, under) ? null : "does_not_fit";
 }
 
-/** @param {Position} position @param {Action} action @returns {Position} */
-export function play(position, action) {
-  const reason = refusal(position, action);
+/** @param {Table} table @param {Action} action @returns {Table} */
+export function play(table, action) {
+  const reason = refusal(table, action);
   if (reason) throw new Error(`The move is illegal: ${reason}.`);
-  if (action.type === "undo") return /** @type {Position} */ (position.before);
-  return settle(land(position, action));
+  if (action.type === "undo") return /** @type {Table} */ (table.before);
+  return settle(land(table, action));
 }
 
 /** The table as a legal step's cards land, before runs clear and cards turn up.
- * @param {Position} position @param {Step} step @returns {Position} */
-export function land(position, step) {
-  const piles = position.columns.map(({ up }) => [...up]);
-  const stock = [...position.stock];
+ * @param {Table} table @param {Step} step @returns {Table} */
+export function land(table, step) {
+  const piles = table.columns.map(({ up }) => [...up]);
+  const stock = [...table.stock];
   if (step.type === "move") {
     piles[step.to].push(...piles[step.from].splice(-step.count));
   } else {
-    for (const [column, card] of stock.splice(0, position.game.dealSize).entries()) {
+    for (const [column, card] of stock.splice(0, table.game.dealSize).entries()) {
       piles[column].push(card);
     }
   }
-  const columns = position.columns.map(({ down }, column) => ({ down, up: piles[column] }));
-  return { ...position, columns, stock, moveCount: position.moveCount + 1, before: position };
+  const columns = table.columns.map(({ down }, column) => ({ down, up: piles[column] }));
+  return { ...table, columns, stock, moveCount: table.moveCount + 1, before: table };
 }
 
-/** @param {Position} position @returns {Position} */
-function settle(position) {
-  const cleared = [...position.cleared];
-  const columns = position.columns.map(({ down, up }) => {
+/** @param {Table} table @returns {Table} */
+function settle(table) {
+  const cleared = [...table.cleared];
+  const columns = table.columns.map(({ down, up }) => {
     while (topRunLength(up) === RUN_LENGTH) {
       cleared.push(up.slice(-RUN_LENGTH));
       up = up.slice(0, -RUN_LENGTH);
     }
     return up.length ? { down, up } : { down: down.slice(0, -1), up: down.slice(-1) };
   });
-  return { ...position, columns, cleared };
+  return { ...table, columns, cleared };
 }
