@@ -1,5 +1,8 @@
 import { startOutbox } from "./api/outbox.js";
+import { openCalendar } from "./dialogs/calendar.js";
 import { closeDialogs } from "./dialogs/dialog.js";
+import { showLeaderboard } from "./dialogs/leaderboard.js";
+import { takeBookmarks } from "./dialogs/way-back.js";
 import { el } from "./dom.js";
 import { pruneSaves } from "./game/saves.js";
 import { dailyScreen, seedScreen } from "./screens/deal.js";
@@ -21,6 +24,9 @@ const SCREENS = [
   [/^/, lobbyScreen],
 ];
 
+/** The dialogs that Back opens again. @type {Record<string, (view: any) => void>} */
+const DIALOGS = { calendar: openCalendar, leaderboard: showLeaderboard };
+
 const main = /** @type {HTMLElement} */ (document.getElementById("screen"));
 let showing = new AbortController();
 
@@ -40,6 +46,7 @@ async function showScreen() {
   document.title = [screen.dataset.title, "Winnable"].filter(Boolean).join(" · ");
   scrollTo(0, 0);
   main.focus({ preventScroll: true });
+  for (const { dialog, view } of takeBookmarks()) DIALOGS[dialog]?.(view);
 }
 
 pruneSaves();

@@ -22,6 +22,13 @@ export function wait(seconds) {
   return minutes < 90 ? counted(minutes, "minute") : counted(Math.round(minutes / 60), "hour");
 }
 
+/** Such as `01:00 on Sunday`, by the player's own clock. @param {string} instant */
+export function localTime(instant) {
+  const date = new Date(instant);
+  const time = date.toLocaleTimeString("en-GB", { timeStyle: "short" });
+  return `${time} on ${date.toLocaleDateString("en-GB", { weekday: "long" })}`;
+}
+
 /** @param {number} moves @param {number} par */
 export function againstPar(moves, par) {
   if (moves === par) return "level with par";

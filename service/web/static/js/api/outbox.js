@@ -14,6 +14,8 @@ import { Problem } from "./request.js";
  * @property {string} game
  * @property {string} day
  * @property {Step[]} moves
+ * @property {number} [hints] how many the player was shown
+ * @property {string | null} [rankedUntil]
  * @property {string} [trouble] why the last try failed
  * @property {boolean} [refused] the service said no, so only the player sends it again
  */
@@ -37,8 +39,8 @@ export const unsentWin = (id) => read(`unsent:${id}`);
 export const unsentWins = () => keysUnder("unsent:").map(read).filter(Boolean);
 
 /** @param {UnsentWin} win */
-export function post({ id, game, day, moves }) {
-  write(`unsent:${id}`, { id, game, day, moves });
+export function post({ id, game, day, moves, hints, rankedUntil }) {
+  write(`unsent:${id}`, { id, game, day, moves, hints, rankedUntil });
   changes.dispatchEvent(new Event("change"));
   sendAll();
 }
@@ -48,6 +50,13 @@ export function discard(id) {
   erase(`unsent:${id}`);
   changes.dispatchEvent(new Event("change"));
 }
+
+/** The receipts of wins that were delayed or did not rank, until the player has seen them.
+ * @returns {{ id: string, receipt: Receipt }[]} */
+export const unseenReceipts = () => keysUnder("unseen:").map(read).filter(Boolean);
+
+/** @param {string} id */
+export const markSeen = (id) => erase(`unseen:${id}`);
 
 /** @param {() => void} listener @param {AbortSignal} signal */
 export function onOutboxChange(listener, signal) {
@@ -87,9 +96,11 @@ function sendIn(seconds) {
 
 /** @param {UnsentWin} win */
 async function send(win) {
-  const { id, game, day, moves } = win;
+  const { id, game, day, moves, hints = 0 } = win;
   try {
-    const receipt = await requestAsPlayer(`/dailies/${game}/${day}/wins`, { body: { moves } });
+    const body = hints ? { moves, hints } : { moves };
+    const receipt = await requestAsPlayer(`/dailies/${game}/${day}/wins`, { body });
+    if (win.trouble || receipt.status !== "ranked") write(`unseen:${id}`, { id, receipt });
     write(`receipt:${id}`, receipt);
     erase(`unsent:${id}`);
   } catch (error) {

@@ -1,6 +1,7 @@
 /** @import { GameStats, Player, WonDaily } from "./shapes.js" */
 /** @import { Options } from "./request.js" */
 import { erase, read, write } from "../storage.js";
+import { dropClaim, firstGuest } from "./first-guest.js";
 import { hasCode, listAll, request } from "./request.js";
 
 /** @typedef {Player & { token: string }} Guest */
@@ -28,6 +29,19 @@ export const fetchWonDailies = (filter) => listMine("/me/dailies", filter);
 /** @returns {Promise<GameStats[]>} */
 export const fetchMyStats = () => listMine("/me/stats", {});
 
+/** Take up a name that was changed on another device, or by staff. */
+export async function refreshPlayer() {
+  await unlessDeleted(async (guest) => {
+    /** @type {Player} */
+    const { id, name } = await requestAs(guest, "/me");
+    // A rename or a change of player made meanwhile is newer than this answer.
+    const stored = currentPlayer();
+    if (stored?.token === guest.token && stored.name === guest.name) {
+      write("player", { ...stored, id, name });
+    }
+  });
+}
+
 /** @param {string} name */
 export async function rename(name) {
   /** @type {Player} */
@@ -36,8 +50,16 @@ export async function rename(name) {
 }
 
 export async function deletePlayer() {
-  await unlessDeleted((guest) => requestAs(guest, "/me", { method: "DELETE" }));
-  erase("player");
+  await unlessDeleted(async (guest) => {
+    await requestAs(guest, "/me", { method: "DELETE" });
+    await forget(guest.token);
+  });
+}
+
+/** @param {string} token */
+async function forget(token) {
+  await dropClaim(token);
+  if (currentPlayer()?.token === token) erase("player");
 }
 
 /** @param {string} path @param {Options["query"]} filter */
@@ -63,7 +85,7 @@ async function requestAs({ token }, path, options) {
   try {
     return await request(path, { ...options, token });
   } catch (error) {
-    if (hasCode(error, "unauthorized") && currentPlayer()?.token === token) erase("player");
+    if (hasCode(error, "unauthorized")) await forget(token);
     throw error;
   }
 }
@@ -81,7 +103,11 @@ async function createPlayer() {
   /** @type {Guest} */
   const created = await request("/players", { body: {} });
   // Another tab may have joined meanwhile, and its player may already hold a win.
-  const guest = currentPlayer() ?? created;
+  const guest = currentPlayer() ?? (await firstGuest(created));
   write("player", guest);
+  if (guest.token !== created.token) {
+    // The spare guest holds nothing, so a failure to delete it does no harm.
+    request("/me", { method: "DELETE", token: created.token }).catch(() => {});
+  }
   return guest;
 }

@@ -10,19 +10,20 @@ import { wait } from "../words.js";
 
 const TIMEOUT_MS = 20_000;
 const LARGEST_PAGE = 200;
-const PASSING_TROUBLES = ["unreachable", "rate_limited", "unavailable", "internal_error"];
+const PASSING_TROUBLES = ["unreachable", "unavailable"];
+const PASSING_STATUSES = [408, 425, 429];
 
 /** A failed request, with a message fit for the player. */
 export class Problem extends Error {
-  /** @param {string} code @param {string} detail @param {number} retryAfter in seconds */
-  constructor(code, detail, retryAfter = 0) {
+  /** @param {string} code @param {string} detail @param {number} retryAfter in seconds
+   * @param {number} status of the answer, if the service gave one */
+  constructor(code, detail, retryAfter = 0, status = 0) {
     super(retryAfter ? `${detail} Try again in ${wait(retryAfter)}.` : detail);
     this.code = code;
     this.retryAfter = retryAfter;
-  }
-
-  get mayPass() {
-    return PASSING_TROUBLES.includes(this.code);
+    /** Whether the same request may succeed later. */
+    this.mayPass =
+      PASSING_TROUBLES.includes(code) || PASSING_STATUSES.includes(status) || status >= 500;
   }
 }
 
@@ -55,7 +56,9 @@ export async function request(path, { method, query = {}, body, token } = {}) {
     // No answer, or a proxy's own page: either way the service has not spoken.
   }
   const retryAfter = secondsToWait(response?.headers.get("Retry-After") ?? "");
-  if (answer?.code) throw new Problem(answer.code, answer.detail, retryAfter);
+  if (answer?.code && typeof answer.detail === "string") {
+    throw new Problem(answer.code, forPlayer(answer.detail), retryAfter, response?.status);
+  }
   throw new Problem("unreachable", "The server cannot be reached.", retryAfter);
 }
 
@@ -71,6 +74,10 @@ export async function listAll(path, filter = {}, send = request) {
   }
   return items;
 }
+
+/** A refused field's detail ends with its path, which is meant for programmers.
+ * @param {string} detail */
+const forPlayer = (detail) => detail.replace(/\.? - at `\$[^`]*`\.?$/, ".");
 
 /** @param {string} header seconds, or a date */
 function secondsToWait(header) {

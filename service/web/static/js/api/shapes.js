@@ -23,7 +23,8 @@
  *   move_count?: number | null, win_id?: string | null }} Standing
  * @typedef {{ items: Standing[], next: string | null, previous: string | null,
  *   player_count: number | null, final: boolean }} Leaderboard
- * @typedef {{ move: Step | null, winnable: boolean | null, why: string }} Hint
+ * @typedef {{ move: Action | null, winnable: boolean | null, why: string }} Hint
+ * @typedef {{ last_winnable: number | null, proven: boolean, line: Step[] }} Review
  */
 
 export {};

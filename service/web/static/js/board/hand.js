@@ -1,4 +1,4 @@
-/** @import { Action } from "../rules/table.js" */
+/** @import { Action, Move } from "../rules/table.js" */
 /** @import { Group } from "../rules/spots.js" */
 /** @import { Board } from "./board.js" */
 import { REFUSALS, whyStuck } from "../game/narration.js";
@@ -17,6 +17,8 @@ import { counted } from "../words.js";
 export class Hand {
   /** @type {Group | null} */
   held = null;
+  /** The move that a hint has lit. @type {Move | null} */
+  hinted = null;
 
   /** @param {Board} board @param {Dealer} dealer */
   constructor(board, dealer) {
@@ -58,9 +60,19 @@ export class Hand {
     return moved;
   }
 
-  /** Play the group to its best spot. @param {Group} group */
+  /** A tap on any lit card means the hint's whole group. @param {Group} group @returns {Group} */
+  meantBy(group) {
+    const { hinted } = this;
+    return hinted?.from === group.from && group.count <= hinted.count ? hinted : group;
+  }
+
+  /** Play the group where the hint says, or else to its best spot. @param {Group} group */
   send(group) {
     this.release();
+    if (this.hinted && this.meantBy(group) === this.hinted) {
+      this.dealer.play(this.hinted);
+      return;
+    }
     if (!this.#canLift(group)) return;
     const { table } = this.board;
     const move = bestSpot(table, group);

@@ -5,6 +5,9 @@ import { movesOf } from "../rules/spots.js";
 
 const DRAG_AFTER_PX = 10;
 const DOUBLE_TAP_MS = 450;
+// Shorter, since a tap that is ignored must not be one that the player meant.
+const BOUNCE_MS = 320;
+const BOUNCE_PX = 24;
 
 /** Drags and taps, by mouse, pen or finger. @param {Hand} hand @param {AbortSignal} signal */
 export function listenToPointer(hand, signal) {
@@ -14,13 +17,18 @@ export function listenToPointer(hand, signal) {
   let dragging = false;
   /** @type {{ card: Element, at: number } | null} */
   let lastTap = null;
+  /** The last click, and its place in a quick series on one spot. */
+  let lastClick = { x: 0, y: 0, at: -Infinity, count: 0, played: false };
 
   board.element.addEventListener("pointerdown", (event) => {
     if (!event.isPrimary || event.button) return;
     if (press && dragging) endDrag(null);
     const group = board.groupAt(event.target);
     dragging = false;
-    press = group?.count ? { id: event.pointerId, x: event.x, y: event.y, group } : null;
+    press =
+      group && (group.count || isOnFaceDown(group.from, event))
+        ? { id: event.pointerId, x: event.x, y: event.y, group }
+        : null;
   });
   addEventListener("pointermove", follow, { signal });
   addEventListener("pointerup", lift, { signal });
@@ -32,9 +40,27 @@ export function listenToPointer(hand, signal) {
   // Taps arrive as clicks, which is also how a screen reader presses a card.
   board.element.addEventListener("click", (event) => {
     if (dragging && event.detail) return;
-    if (event.target === board.stock) hand.dealer.play({ type: "deal" });
-    else tap(event);
+    const count = repeatsLastClick(event) ? lastClick.count + 1 : 1;
+    const before = board.table;
+    // The second half of a double tap would deal again, or move what the first half uncovered.
+    if (count !== 2 || !lastClick.played) {
+      if (event.target === board.stock) hand.dealer.play({ type: "deal" });
+      else tap(event);
+    }
+    const played = board.table !== before;
+    lastClick = { x: event.x, y: event.y, at: event.timeStamp, count, played };
   });
+
+  /** @param {MouseEvent} event */
+  function repeatsLastClick(event) {
+    // A key or a screen reader presses with no detail, and a mouse knows its own double click.
+    if (!event.detail) return false;
+    if (event instanceof PointerEvent && event.pointerType === "mouse" && event.detail === 2) {
+      return true;
+    }
+    const distance = Math.hypot(event.x - lastClick.x, event.y - lastClick.y);
+    return event.timeStamp - lastClick.at < BOUNCE_MS && distance < BOUNCE_PX;
+  }
 
   /** @param {PointerEvent} event */
   function follow(event) {
@@ -43,6 +69,7 @@ export function listenToPointer(hand, signal) {
     if (!dragging) {
       if (Math.hypot(dx, dy) < DRAG_AFTER_PX) return;
       dragging = true;
+      if (!press.group.count) hand.dealer.refuse(REFUSALS.not_face_up);
       if (board.table.columns[press.group.from].up.length >= press.group.count) {
         hand.pickUp(press.group);
       }
@@ -62,7 +89,7 @@ export function listenToPointer(hand, signal) {
   function lift(event) {
     if (press?.id !== event.pointerId) return;
     const dropped = event.type === "pointerup" && hand.held === press.group;
-    if (dragging) endDrag(dropped ? columnUnder(press.group, event.x - press.x) : null);
+    if (dragging) endDrag(dropped ? columnUnder(press.group, event.x - press.x, event) : null);
     press = null;
   }
 
@@ -76,20 +103,24 @@ export function listenToPointer(hand, signal) {
   }
 
   /** The column that the cards cover most, though any that they overlap and fit comes first.
-   * @param {Group} group @param {number} dx */
-  function columnUnder(group, dx) {
+   * @param {Group} group @param {number} dx @param {MouseEvent} release */
+  function columnUnder(group, dx, { y }) {
+    const { top, bottom } = board.element.getBoundingClientRect();
+    if (y < top || y > bottom) return null;
     const { columnX, cardWidth } = board.frame;
     const distance = (/** @type {number} */ to) => Math.abs(columnX(group.from) + dx - columnX(to));
     const covered = [...board.table.columns.keys()]
       .filter((column) => distance(column) < cardWidth * 0.8)
       .sort((a, b) => distance(a) - distance(b));
+    if (covered[0] === group.from) return null;
     const fits = movesOf(board.table, group).map(({ to }) => to);
     return covered.find((column) => fits.includes(column)) ?? covered[0] ?? null;
   }
 
   /** @param {MouseEvent} event */
   function tap(event) {
-    const group = board.groupAt(event.target);
+    const tapped = board.groupAt(event.target);
+    const group = tapped?.count ? hand.meantBy(tapped) : tapped;
     const earlier = lastTap;
     lastTap = null;
     if (!group) return hand.release();
@@ -101,12 +132,7 @@ export function listenToPointer(hand, signal) {
     }
     if (!group.count) return tapBesideCards(group.from, event);
 
-    if (board.table.game.family === "spider") {
-      // The second half of a double click would move whatever the first half uncovered.
-      const byMouse = event instanceof PointerEvent && event.pointerType === "mouse";
-      if (!(byMouse && event.detail === 2)) hand.send(group);
-      return;
-    }
+    if (board.table.game.family === "spider") return hand.send(group);
     const card = board.elementAt(group);
     if (earlier?.card === card && event.timeStamp - earlier.at < DOUBLE_TAP_MS) {
       return hand.send(group);
@@ -118,10 +144,13 @@ export function listenToPointer(hand, signal) {
 
   /** @param {number} column @param {MouseEvent} event */
   function tapBesideCards(column, event) {
+    if (hand.held) hand.release();
+    else if (isOnFaceDown(column, event)) hand.dealer.refuse(REFUSALS.not_face_up);
+  }
+
+  /** @param {number} column @param {MouseEvent} event */
+  function isOnFaceDown(column, event) {
     const { down, up } = board.table.columns[column];
-    if (hand.held) return hand.release();
-    if (down.length && event.y < board.viewOf(up[0]).element.getBoundingClientRect().top) {
-      hand.dealer.refuse(REFUSALS.not_face_up);
-    }
+    return down.length > 0 && event.y < board.viewOf(up[0]).element.getBoundingClientRect().top;
   }
 }

@@ -7,29 +7,36 @@ import { dailyRoute, solutionRoute } from "../routes.js";
 import { number } from "../words.js";
 import { gamePicker, openDialog, Pane, stepper } from "./dialog.js";
 import { openLeaderboard } from "./leaderboard.js";
+import { reopenOnBack } from "./way-back.js";
 
 const WEEKDAYS = ["Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"];
 
-/** @param {string} game @param {string} today */
-export function openCalendar(game, today) {
-  let first = addMonths(today, 0);
+/** @param {{ game: string, today: string, chosen?: string }} view */
+export function openCalendar({ game, today, chosen = today }) {
+  let first = addMonths(chosen, 0);
   const pane = new Pane("calendar");
   const picker = gamePicker(game, show);
   const months = stepper("month", (direction) => {
     first = addMonths(first, direction);
     show();
   });
-  openDialog("Past deals", picker, months.element, pane.element);
+  const dialog = openDialog("Past deals", picker, months.element, pane.element);
+  reopenOnBack(dialog, () => ({ dialog: "calendar", view: { game: picker.value, today, chosen } }));
   show();
 
   function show() {
     months.show(longMonth(first), monthOf(first) >= monthOf(today));
-    pane.load(() => monthPage(picker.value, first, today));
+    pane.load(() =>
+      monthPage({ game: picker.value, first, today, chosen }, (day) => {
+        chosen = day;
+      }),
+    );
   }
 }
 
-/** @param {string} game @param {string} first of the month @param {string} today */
-async function monthPage(game, first, today) {
+/** @param {{ game: string, first: string, today: string, chosen: string }} page
+ * @param {(day: string) => void} onChoose */
+async function monthPage({ game, first, today, chosen }, onChoose) {
   const month = monthOf(first);
   const [dailies, wins] = await Promise.all([
     fetchArchive(game, month),
@@ -52,13 +59,14 @@ async function monthPage(game, first, today) {
       for (const other of grid.querySelectorAll("button")) other.ariaPressed = "false";
       cell.ariaPressed = "true";
       fill(details, ...dayDetails(daily, won));
+      onChoose(daily.day);
     };
     const cell = button(won ? "day won" : "day", choose, date, won && icon("check"));
     cell.ariaLabel = `${longDay(day)}${won ? ", won" : ""}`;
     if (day === today) cell.ariaCurrent = "date";
     grid.append(cell);
-    // This leaves the month's latest deal chosen.
-    choose();
+    // This ends on the chosen day if the month has it, and else on the month's latest deal.
+    if (day <= chosen || !dailies.some((each) => each.day === chosen)) choose();
   }
   return [grid, dailies.length ? details : el("p", { class: "empty" }, "No deals this month.")];
 }

@@ -35,7 +35,7 @@ export function openDialog(title, ...children) {
   document.body.append(dialog);
   dialog.showModal();
   toggles.dispatchEvent(new Event("toggle"));
-  return { close: () => dialog.close(), signal: closing.signal };
+  return { element: dialog, close: () => dialog.close(), signal: closing.signal };
 }
 
 /** @param {string} question @param {string} warning @param {string} verb

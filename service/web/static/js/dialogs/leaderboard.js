@@ -8,6 +8,7 @@ import { solutionRoute } from "../routes.js";
 import { counted } from "../words.js";
 import { gamePicker, openDialog, Pane, stepper } from "./dialog.js";
 import { standingsTable } from "./standings.js";
+import { reopenOnBack } from "./way-back.js";
 
 const PAGE_SIZE = 10;
 
@@ -33,13 +34,23 @@ const SPANS = [
 ];
 
 /** @param {string} game @param {string} day */
-export function openLeaderboard(game, day) {
-  let [span] = SPANS;
+export const openLeaderboard = (game, day) =>
+  showLeaderboard({ game, span: SPANS[0].name, day, where: {} });
+
+/** @param {{ game: string, span: string, day: string, where: Record<string, string> }} view */
+export function showLeaderboard(view) {
+  let span = SPANS.find(({ name }) => name === view.span) ?? SPANS[0];
+  let { day } = view;
   let today = "";
+  // Steps count from the day at which the span was chosen, so that back and forth ends on it.
+  let start = day;
+  let steps = 0;
+  let shownWhere = view.where;
   const pane = new Pane("leaderboard");
-  const picker = gamePicker(game, () => show());
+  const picker = gamePicker(view.game, () => show());
   const periods = stepper("period", (direction) => {
-    const stepped = span.step?.(day, direction) ?? day;
+    steps += direction;
+    const stepped = steps && span.step ? span.step(start, steps) : start;
     day = today && stepped > today ? today : stepped;
     show();
   });
@@ -48,17 +59,24 @@ export function openLeaderboard(game, day) {
       "",
       () => {
         span = choice;
+        start = day;
+        steps = 0;
         show();
       },
       choice.name,
     ),
   );
   const spans = el("div", { class: "tabs", role: "group", "aria-label": "Period" }, ...tabs);
-  openDialog("Leaderboard", picker, spans, periods.element, pane.element);
-  show();
+  const dialog = openDialog("Leaderboard", picker, spans, periods.element, pane.element);
+  reopenOnBack(dialog, () => ({
+    dialog: "leaderboard",
+    view: { game: picker.value, span: span.name, day, where: shownWhere },
+  }));
+  show(view.where);
 
   /** @param {Record<string, string>} where a cursor, or a player to centre on */
   function show(where = {}) {
+    shownWhere = where;
     for (const [index, tab] of tabs.entries()) tab.ariaPressed = String(SPANS[index] === span);
     periods.element.hidden = !span.step;
     showPeriod();

@@ -35,7 +35,7 @@ export function openNewGame(game) {
     try {
       const { game, seed, layout, par = null } = await fetchNewDeal(picker.value, winnable.checked);
       if (signal.aborted) return;
-      // The seed alone would not bring back the par, so the deal is saved before it is shown.
+      // Once saved, the deal opens with its par and without another request.
       new Attempt({ game, seed, layout, par, day: null, rankedUntil: null });
       location.hash = seedRoute(game, seed);
     } catch (error) {

@@ -1,6 +1,6 @@
 import { titleOf } from "../api/catalog.js";
-import { discard, unsentWins } from "../api/outbox.js";
-import { currentPlayer, deletePlayer, fetchMyStats, rename } from "../api/player.js";
+import { discard, markSeen, unseenReceipts, unsentWins } from "../api/outbox.js";
+import { currentPlayer, deletePlayer, fetchMyStats, refreshPlayer, rename } from "../api/player.js";
 import { button, el, fill } from "../dom.js";
 import { pruneSaves } from "../game/saves.js";
 import { GAMES } from "../rules/games.js";
@@ -36,6 +36,7 @@ export function openProfile() {
     record.load(async () => {
       await deletePlayer();
       for (const { id } of unsentWins()) discard(id);
+      for (const { id } of unseenReceipts()) markSeen(id);
       pruneSaves(0);
       dialog.close();
       return [];
@@ -46,7 +47,12 @@ export function openProfile() {
 /** @param {() => void} onRenamed */
 export function nameForm(onRenamed) {
   const input = el("input", { required: true, dir: "auto", autocomplete: "nickname" });
-  input.value = currentPlayer()?.name ?? "";
+  // The default shows until the player types. Offline, the stored name will do.
+  const showName = () => {
+    input.defaultValue = currentPlayer()?.name ?? "";
+  };
+  showName();
+  refreshPlayer().then(showName, () => {});
   const outcome = el("p", { class: "footnote", role: "status" });
   const label = el("label", {}, "Your name on the leaderboards", input);
   const form = el("form", { class: "rename" }, label, el("button", {}, "Save"), outcome);

@@ -1,12 +1,12 @@
 /** @import { UnsentWin } from "../api/outbox.js" */
 /** @import { DayStats, GameStats, Leaderboard, Receipt } from "../api/shapes.js" */
-/** @import { Attempt } from "../game/attempt.js" */
-import { onOutboxChange, post, receiptOf, unsentWin } from "../api/outbox.js";
+/** @import { Deal, Result } from "../game/saves.js" */
+import { markSeen, onOutboxChange, post, receiptOf, unsentWin } from "../api/outbox.js";
 import { fetchMyStats } from "../api/player.js";
 import { request } from "../api/request.js";
 import { button, el, figures, fill } from "../dom.js";
+import { deadlineOf, rankWords, whyUnranked } from "../game/win-words.js";
 import { LOBBY } from "../routes.js";
-import { scoreOf } from "../rules/table.js";
 import { isStorageFailing } from "../storage.js";
 import { againstPar, clockTime, number } from "../words.js";
 import { openDialog, Pane } from "./dialog.js";
@@ -17,17 +17,10 @@ import { standingsTable } from "./standings.js";
 
 const NEIGHBOURHOOD = 5;
 
-/** @type {Record<string, string | undefined>} */
-const UNRANKED = {
-  held: "This win is held for review. It joins the leaderboard once it is approved.",
-  late: "This day had closed, so the win is on your calendar but not on the leaderboard.",
-  void: "This win was struck from the record, and does not count.",
-};
-
-/** @param {Attempt} attempt a won one @param {() => void} playAgain */
-export function openResult(attempt, playAgain) {
-  const { id, deal, table, clock } = attempt;
-  const counted = { score: scoreOf(table), move_count: table.moveCount, time_ms: clock.ms };
+/** @param {Deal} deal @param {Result} counted the table's own figures, until the service answers
+ * @param {() => void} playAgain */
+export function openResult(deal, counted, playAgain) {
+  const { id } = counted;
   const headline = el("div", { class: "headline" });
   const status = el("div", { class: "verdict", role: "status" });
   const pane = new Pane("result");
@@ -49,6 +42,7 @@ export function openResult(attempt, playAgain) {
     fill(status, ...(unsent ? sendingNews(unsent) : []));
     if (!receipt) return;
     sent.abort();
+    markSeen(id);
     const showPlace = () => pane.load(() => place(receipt));
     fill(naming, nameForm(showPlace));
     showPlace();
@@ -96,7 +90,7 @@ export function openResult(attempt, playAgain) {
     const isBest = standing ? standing.win_id === receipt.id : receipt.best;
     const streak = mine.find((each) => each.game === game)?.streak ?? 0;
     showFigures(receipt, streak, isRanked && isBest ? rank : "");
-    fill(status, ...(isRanked ? rankedNews(rank, isBest) : [notice(UNRANKED[latest])]));
+    fill(status, ...(isRanked ? rankedNews(rank, isBest) : [notice(whyUnranked(latest))]));
     return [
       around && standingsTable(around.items, around.final),
       stats && histogram(stats, standing?.score ?? null),
@@ -104,14 +98,8 @@ export function openResult(attempt, playAgain) {
   }
 }
 
-/** @param {string | undefined} words */
-const notice = (words) => el("p", { class: "notice" }, words ?? "Your win is recorded.");
-
-/** @param {number | null} rank @param {number | null} players */
-function rankWords(rank, players) {
-  if (!rank) return "";
-  return `Rank ${number(rank)}${players ? ` of ${number(players)}` : ""}`;
-}
+/** @param {string} words */
+const notice = (words) => el("p", { class: "notice" }, words);
 
 /** @param {string} rank @param {boolean} isBest */
 function rankedNews(rank, isBest) {
@@ -133,5 +121,5 @@ function sendingNews(win) {
   const safety = isStorageFailing()
     ? "Keep this page open: your win"
     : "Your win is saved here, and";
-  return [notice(`${safety} will be sent automatically. ${win.trouble}`)];
+  return [notice(`${safety} will be sent automatically. ${win.trouble} ${deadlineOf(win)}`)];
 }

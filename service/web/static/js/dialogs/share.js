@@ -3,6 +3,7 @@ import { titleOf } from "../api/catalog.js";
 import { button, el, fill } from "../dom.js";
 import { dealRoute } from "../routes.js";
 import { againstPar, clockTime, counted, number } from "../words.js";
+import { openDialog } from "./dialog.js";
 
 /** A result to paste anywhere. It gives away no move.
  * @param {Deal} deal @param {{ score: number, move_count: number, time_ms: number }} result
@@ -14,10 +15,28 @@ export function shareBox(deal, { score, move_count, time_ms }, standing) {
     ["Winnable", titleOf(deal.game), deal.day].filter(Boolean).join(" · "),
     `${number(score)} points in ${clockTime(time_ms)} · ${moves}${par}`,
     standing,
-    new URL(dealRoute(deal), location.href).href,
+    linkTo(deal),
   ];
-  const text = lines.filter(Boolean).join("\n");
-  const box = el("textarea", { readonly: true, rows: 4, "aria-label": "Your result" }, text);
+  return copyBox(lines.filter(Boolean).join("\n"), "Your result", "Copy result");
+}
+
+/** @param {Deal} deal */
+export function openInvitation(deal) {
+  const { box, buttons } = copyBox(linkTo(deal), "Link to this deal", "Copy link");
+  const par = deal.par === null ? "" : " and the same par";
+  openDialog(
+    "Share this deal",
+    el("p", {}, `Whoever opens this link gets the same cards${par}, and none of your moves.`),
+    el("div", { class: "share" }, box, el("div", { class: "actions" }, ...buttons)),
+  );
+}
+
+/** @param {Deal} deal */
+const linkTo = (deal) => new URL(dealRoute(deal), location.href).href;
+
+/** @param {string} text @param {string} label @param {string} verb */
+function copyBox(text, label, verb) {
+  const box = el("textarea", { readonly: true, rows: 4, "aria-label": label }, text);
   const copy = button(
     "primary",
     async () => {
@@ -30,7 +49,7 @@ export function shareBox(deal, { score, move_count, time_ms }, standing) {
         fill(copy, document.execCommand("copy") ? "Copied" : "Copy the selected text");
       }
     },
-    "Copy result",
+    verb,
   );
   copy.ariaLive = "polite";
   // Closing the share sheet rejects, and is no fault.

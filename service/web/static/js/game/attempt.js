@@ -1,8 +1,8 @@
 /** @import { Action, Table, Reason, Step } from "../rules/table.js" */
-/** @import { Deal } from "./saves.js" */
+/** @import { Deal, Result } from "./saves.js" */
 import { post } from "../api/outbox.js";
 import { dealRoute } from "../routes.js";
-import { isWon, layOut, play, refusal } from "../rules/table.js";
+import { isWon, layOut, play, refusal, scoreOf } from "../rules/table.js";
 import { Clock } from "./clock.js";
 import { savedGame, savedTime, saveGame, saveTime } from "./saves.js";
 
@@ -14,6 +14,13 @@ export class Attempt {
   clock = new Clock();
   /** The moves and deals still standing: an undone one is left out. @type {Step[]} */
   steps = [];
+  /** The steps and undos since the page opened, on top of the steps saved before. A hint reads
+   * them to avoid what was tried and taken back. @type {Action[]} */
+  history = [];
+  /** How many hints were shown. A restart keeps the count, since the player keeps what they told. */
+  hints = 0;
+  /** @type {Result | null} */
+  #earlierResult = null;
   #opening;
 
   /** Resumes the saved game of this deal, if there is one. @param {Deal} deal */
@@ -28,10 +35,19 @@ export class Attempt {
     return isWon(this.table);
   }
 
+  /** This attempt's win, or else the last win of this deal. @returns {Result | null} */
+  get result() {
+    if (!this.won) return this.#earlierResult;
+    const { id, table } = this;
+    return { id, score: scoreOf(table), move_count: table.moveCount, time_ms: this.#lastStepTime };
+  }
+
   restart() {
+    this.#earlierResult = this.result;
     // Not crypto.randomUUID, which a plain-http origin lacks.
     this.id = `${Date.now().toString(36)}-${Math.random().toString(36).slice(2)}`;
     this.steps = [];
+    this.history = [];
     this.table = this.#opening;
     this.clock.ms = 0;
     this.#save();
@@ -45,9 +61,26 @@ export class Attempt {
     else if (this.steps.length < MAX_MOVES) this.steps.push({ ...action, at_ms: this.clock.ms });
     else return "too_many_moves";
     this.table = play(this.table, action);
+    this.history.push(action);
+    if (this.history.length > MAX_MOVES) this.history = [...this.steps];
     if (this.won) this.#finish();
     this.#save();
     return null;
+  }
+
+  /** Undo all but the first `count` steps. @param {number} count */
+  goBackTo(count) {
+    while (this.steps.length > count && this.table.before) {
+      this.steps.pop();
+      this.table = this.table.before;
+    }
+    this.history = [...this.steps];
+    this.#save();
+  }
+
+  countHint() {
+    this.hints += 1;
+    this.#save();
   }
 
   keepTime() {
@@ -65,8 +98,11 @@ export class Attempt {
       if (!table) return false;
       this.id = save.id;
       this.steps = [...save.steps];
+      this.history = [...save.steps];
       this.table = table;
     }
+    this.hints = Math.max(this.hints, save.hints ?? 0);
+    this.#earlierResult = save.earlierResult ?? null;
     this.clock.ms = Math.max(same ? this.clock.ms : 0, savedTime(save.id), this.#lastStepTime);
     if (this.won) this.#stopClock();
     return changed;
@@ -83,12 +119,13 @@ export class Attempt {
 
   #finish() {
     this.#stopClock();
-    const { game, day } = this.deal;
-    if (day) post({ id: this.id, game, day, moves: this.steps });
+    const { game, day, rankedUntil } = this.deal;
+    if (day) post({ id: this.id, game, day, moves: this.steps, hints: this.hints, rankedUntil });
   }
 
   #save() {
-    saveGame({ id: this.id, deal: this.deal, steps: this.steps, won: this.won });
+    const { id, deal, steps, won, hints } = this;
+    saveGame({ id, deal, steps, won, hints, earlierResult: this.#earlierResult });
     this.keepTime();
   }
 }

@@ -6,7 +6,10 @@ import { erase, keysUnder, onOtherTabWrite, read, write } from "../storage.js";
  * A daily, or with no `day` a New Game.
  * @typedef {{ game: string, seed: string, layout: Layout, par: number | null, day: string | null,
  *   rankedUntil: string | null }} Deal
- * @typedef {{ id: string, deal: Deal, steps: Step[], won: boolean, savedAt: number }} Save
+ * @typedef {{ id: string, score: number, move_count: number, time_ms: number }} Result
+ *   of a won attempt
+ * @typedef {{ id: string, deal: Deal, steps: Step[], won: boolean, savedAt: number,
+ *   hints?: number, earlierResult?: Result | null }} Save
  */
 
 const MOST_SAVES = 40;
@@ -52,7 +55,13 @@ export function pruneSaves(keep = MOST_SAVES) {
   const inProgress = (/** @type {Save} */ { won, steps }) => Number(!won && steps.length > 0);
   const saves = savedGames().sort((a, b) => inProgress(b) - inProgress(a));
   for (const { deal } of saves.splice(keep)) erase(`game:${dealRoute(deal)}`);
-  const kept = new Set(saves.flatMap(({ id }) => [`time:${id}`, `receipt:${id}`]));
+  const kept = new Set(
+    saves.flatMap(({ id, earlierResult }) => [
+      `time:${id}`,
+      `receipt:${id}`,
+      `receipt:${earlierResult?.id}`,
+    ]),
+  );
   for (const key of [...keysUnder("time:"), ...keysUnder("receipt:")]) {
     if (!kept.has(key)) erase(key);
   }

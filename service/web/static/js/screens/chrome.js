@@ -1,7 +1,8 @@
 /** @import { Table } from "../rules/table.js" */
 /** @import { Child } from "../dom.js" */
 import { titleOf } from "../api/catalog.js";
-import { el, figures, fill, icon } from "../dom.js";
+import { cameFromDialog } from "../dialogs/way-back.js";
+import { el, figures, fill, icon, iconButton } from "../dom.js";
 import { LOBBY } from "../routes.js";
 import { scoreOf } from "../rules/table.js";
 import { clockTime, number } from "../words.js";
@@ -22,7 +23,7 @@ export class Chrome {
     const heading = el(
       "div",
       { class: "heading" },
-      el("a", { class: "button round", href: LOBBY, "aria-label": "All games" }, icon("left")),
+      wayOut(),
       el("div", {}, el("h1", {}, titleOf(game)), el("p", {}, ...subtitle)),
     );
     const tally = figures("tally", [
@@ -56,4 +57,9 @@ export class Chrome {
   announce(words) {
     fill(this.#narration, words);
   }
+}
+
+function wayOut() {
+  if (cameFromDialog()) return iconButton("left", "Back", () => history.back());
+  return el("a", { class: "button round", href: LOBBY, "aria-label": "All games" }, icon("left"));
 }

@@ -1,3 +1,4 @@
+/** @import { FreeDeal } from "../api/shapes.js" */
 /** @import { Save } from "../game/saves.js" */
 import { fetchDaily, fetchDeal, fetchGames, knownGames } from "../api/catalog.js";
 import { savedGame } from "../game/saves.js";
@@ -16,17 +17,23 @@ export async function dailyScreen(signal, game, date) {
   if (!daily) return playScreen(/** @type {Save} */ (saved).deal, signal);
   const { seed, layout, par, day } = daily;
   // A reload after midnight must come back to this deal, not to the next.
-  history.replaceState(null, "", dailyRoute(game, day));
+  history.replaceState(history.state, "", dailyRoute(game, day));
   return playScreen({ game, seed, layout, par, day, rankedUntil: daily.ranked_until }, signal);
 }
 
 /** @param {AbortSignal} signal @param {string} game @param {string} seed */
 export async function seedScreen(signal, game, seed) {
   const saved = savedGame(seedRoute(game, seed));
-  if (saved) return playScreen(saved.deal, signal);
-  const [{ layout }] = await Promise.all([fetchDeal(game, seed), learnGames()]);
+  if (saved?.deal.par) return playScreen(saved.deal, signal);
+  // A save without a par may yet be of a solved deal.
+  const fetching = Promise.all([fetchDeal(game, seed), learnGames()]).then(([deal]) => deal);
+  const deal = await (saved ? ifPrompt(fetching) : fetching);
   signal.throwIfAborted();
-  return playScreen({ game, seed, layout, par: null, day: null, rankedUntil: null }, signal);
+  const { layout, par = null } = saved?.deal ?? /** @type {FreeDeal} */ (deal);
+  return playScreen(
+    { game, seed, layout, par: deal?.par ?? par, day: null, rankedUntil: null },
+    signal,
+  );
 }
 
 export async function learnGames() {

@@ -1,10 +1,11 @@
 /** @import { Hint } from "../api/shapes.js" */
-/** @import { Board } from "../board/board.js" */
-/** @import { Table } from "../rules/table.js" */
+/** @import { Hand } from "../board/hand.js" */
+/** @import { Attempt } from "../game/attempt.js" */
+/** @import { Action, Table } from "../rules/table.js" */
 /** @import { Chrome } from "./chrome.js" */
 import { request } from "../api/request.js";
 import { describe, REFUSALS } from "../game/narration.js";
-import { isWon, layoutOf } from "../rules/table.js";
+import { isWon } from "../rules/table.js";
 import { messageOf } from "../words.js";
 
 /** Asks the service for a hint, and lights up its move on the board. */
@@ -12,10 +13,11 @@ export class Hints {
   /** @type {Table | null} */
   #asking = null;
 
-  /** @param {string} game @param {Board} board @param {Chrome} chrome */
-  constructor(game, board, chrome) {
-    this.game = game;
-    this.board = board;
+  /** @param {Attempt} attempt @param {Hand} hand @param {Chrome} chrome */
+  constructor(attempt, hand, chrome) {
+    this.attempt = attempt;
+    this.hand = hand;
+    this.board = hand.board;
     this.chrome = chrome;
   }
 
@@ -24,11 +26,13 @@ export class Hints {
     if (isWon(table)) return this.chrome.say(REFUSALS.game_over, "refusal");
     if (this.#asking === table) return;
     this.clear();
+    this.hand.release();
     this.#asking = table;
     this.chrome.say("Looking…");
+    const { deal, history } = this.attempt;
     try {
       const hint = await request("/hints", {
-        body: { game: this.game, layout: layoutOf(table) },
+        body: { game: deal.game, layout: deal.layout, moves: history.map(untimed) },
       });
       if (this.#asking === table) this.#show(hint);
     } catch (error) {
@@ -40,6 +44,7 @@ export class Hints {
   /** Also drops an answer that is still on its way. */
   clear() {
     this.#asking = null;
+    this.hand.hinted = null;
     this.board.mark("hinted", []);
     this.board.mark("hinted-target", []);
   }
@@ -48,9 +53,12 @@ export class Hints {
   #show({ move, winnable, why }) {
     const { board, chrome } = this;
     chrome.say(why, winnable === false ? "refusal" : "hint");
-    if (!move) return;
+    if (!move || move.type === "undo") return;
+    this.attempt.countHint();
+    this.hand.release();
     chrome.announce(describe(board.table, move));
     if (move.type === "deal") return board.mark("hinted", [board.stock]);
+    this.hand.hinted = move;
     board.mark(
       "hinted",
       board.viewsOf(move).map(({ element }) => element),
@@ -58,3 +66,6 @@ export class Hints {
     board.mark("hinted-target", [board.elementAt({ from: move.to, count: 1 })]);
   }
 }
+
+/** @param {Action} action */
+const untimed = (action) => ({ ...action, at_ms: undefined });

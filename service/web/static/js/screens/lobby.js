@@ -2,7 +2,7 @@
 /** @import { Progress } from "./tiles.js" */
 import { fetchGames, fetchTodaysDailies } from "../api/catalog.js";
 import { onOutboxChange } from "../api/outbox.js";
-import { currentPlayer, fetchMyStats, fetchWonDailies } from "../api/player.js";
+import { currentPlayer, fetchMyStats, fetchWonDailies, refreshPlayer } from "../api/player.js";
 import { Problem } from "../api/request.js";
 import { longDay } from "../days.js";
 import { openCalendar } from "../dialogs/calendar.js";
@@ -15,7 +15,7 @@ import { button, el, fill, icon, playerName } from "../dom.js";
 import { savedDaily } from "../game/saves.js";
 import { dailyRoute } from "../routes.js";
 import { messageOf, wait } from "../words.js";
-import { looseEnds } from "./loose-ends.js";
+import { unfinishedGames, winNews } from "./loose-ends.js";
 import { cardFan, dailyTile } from "./tiles.js";
 
 const RECHECK_S = 5;
@@ -84,7 +84,11 @@ class Lobby {
   async #fetchProgress() {
     if (!this.dailies.length) return;
     const { day } = this.dailies[0];
-    const [won, stats] = await Promise.all([fetchWonDailies({ day }), fetchMyStats()]);
+    const [won, stats] = await Promise.all([
+      fetchWonDailies({ day }),
+      fetchMyStats(),
+      refreshPlayer(),
+    ]);
     this.progress = { won, stats };
   }
 
@@ -139,6 +143,7 @@ class Lobby {
     );
     return [
       this.#trouble && el("p", { class: "notice", role: "alert" }, this.#trouble),
+      ...winNews(() => this.#draw()),
       tiles.length > 0 &&
         el(
           "section",
@@ -151,10 +156,15 @@ class Lobby {
           "nav",
           { class: "more", "aria-label": "More" },
           button("", () => openLeaderboard(games[0].name, today), icon("scores"), "Leaderboards"),
-          button("", () => openCalendar(games[0].name, today), icon("calendar"), "Past deals"),
+          button(
+            "",
+            () => openCalendar({ game: games[0].name, today }),
+            icon("calendar"),
+            "Past deals",
+          ),
           button("", () => openNewGame(games[0].name), icon("new"), "New game"),
         ),
-      ...looseEnds(dailies),
+      unfinishedGames(dailies),
     ];
   }
 }

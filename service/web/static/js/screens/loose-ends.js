@@ -1,26 +1,35 @@
 /** @import { UnsentWin } from "../api/outbox.js" */
-/** @import { Daily } from "../api/shapes.js" */
+/** @import { Daily, Receipt } from "../api/shapes.js" */
 /** @import { Save } from "../game/saves.js" */
 import { titleOf } from "../api/catalog.js";
-import { discard, post, unsentWins } from "../api/outbox.js";
+import { discard, markSeen, post, unseenReceipts, unsentWins } from "../api/outbox.js";
 import { shortDay } from "../days.js";
 import { confirmed } from "../dialogs/dialog.js";
 import { button, el } from "../dom.js";
 import { savedGames } from "../game/saves.js";
+import { deadlineOf, rankWords, whyUnranked } from "../game/win-words.js";
 import { dealRoute } from "../routes.js";
 import { counted } from "../words.js";
 
-/** The lobby's lists of unsent wins, and of games in progress that have no tile.
- * @param {Daily[]} dailies */
-export function looseEnds(dailies) {
+/** The lobby's lists of unsent wins, and of what became of those that were sent out of sight.
+ * @param {() => void} redraw */
+export function winNews(redraw) {
+  return [
+    section("Wins waiting to be sent", unsentWins().map(unsentRow)),
+    section(
+      "Wins that were sent",
+      unseenReceipts().map((each) => receiptRow(each, redraw)),
+    ),
+  ];
+}
+
+/** The games in progress that have no tile. @param {Daily[]} dailies */
+export function unfinishedGames(dailies) {
   const unfinished = savedGames().filter(
     ({ deal, steps, won }) =>
       steps.length && !won && !dailies.some(({ seed }) => seed === deal.seed),
   );
-  return [
-    section("Wins waiting to be sent", unsentWins().map(unsentRow)),
-    section("Unfinished games", unfinished.map(unfinishedRow)),
-  ];
+  return section("Unfinished games", unfinished.map(unfinishedRow));
 }
 
 /** @param {string} title @param {HTMLElement[]} rows */
@@ -51,8 +60,24 @@ function unsentRow(win) {
   return el(
     "li",
     { class: "row" },
-    label(win.game, `${shortDay(win.day)} · ${win.trouble ?? "Sending…"}`),
+    label(win.game, `${shortDay(win.day)} · ${win.trouble ?? "Sending…"} ${deadlineOf(win)}`),
     win.refused && button("", () => post(win), "Send again"),
     win.refused && button("", drop, "Discard"),
+  );
+}
+
+/** @param {{ id: string, receipt: Receipt }} unseen @param {() => void} redraw */
+function receiptRow({ id, receipt }, redraw) {
+  const { game, day, status, rank, player_count } = receipt;
+  const ranked = `${rankWords(rank, player_count) || "Ranked"} when it arrived.`;
+  const dismiss = () => {
+    markSeen(id);
+    redraw();
+  };
+  return el(
+    "li",
+    { class: "row" },
+    label(game, `${shortDay(day)} · ${status === "ranked" ? ranked : whyUnranked(status)}`),
+    button("", dismiss, "Dismiss"),
   );
 }

@@ -10,6 +10,7 @@ import { openHelp } from "../dialogs/help.js";
 import { openLeaderboard } from "../dialogs/leaderboard.js";
 import { openNewGame } from "../dialogs/new-game.js";
 import { openResult } from "../dialogs/result.js";
+import { openInvitation } from "../dialogs/share.js";
 import { button, el, icon, setAttribute } from "../dom.js";
 import { Attempt } from "../game/attempt.js";
 import { narrate, remarkOn, whyRefused } from "../game/narration.js";
@@ -26,6 +27,7 @@ export const playScreen = (deal, signal) => new Play(deal, signal).chrome.elemen
 class Play {
   #undo = tool("undo", "Undo", () => this.play({ type: "undo" }));
   #hint = tool("hint", "Hint", () => this.hints.ask());
+  #result = tool("result", "Result", () => this.#showResult());
   #victory = el(
     "div",
     { class: "victory" },
@@ -47,12 +49,15 @@ class Play {
       this.#hint,
       tool("restart", "Restart", () => this.#restart()),
       tool("new", "New", () => openNewGame(game)),
-      day && tool("scores", "Scores", () => openLeaderboard(game, day)),
+      day
+        ? tool("scores", "Scores", () => openLeaderboard(game, day))
+        : tool("share", "Share", () => openInvitation(deal)),
+      this.#result,
       tool("help", "Rules", () => openHelp(game)),
     );
     this.chrome = new Chrome(deal, [subtitle(deal)], this.board.element, tools);
-    this.hints = new Hints(game, this.board, this.chrome);
     this.hand = new Hand(this.board, this);
+    this.hints = new Hints(this.attempt, this.hand, this.chrome);
     this.cursor = new Cursor(this.hand, signal);
     listenToPointer(this.hand, signal);
     addEventListener("keydown", (event) => this.#shortcut(event), { signal });
@@ -67,6 +72,7 @@ class Play {
     const before = this.attempt.table;
     const reason = this.attempt.play(action);
     if (reason) {
+      this.hand.release();
       this.refuse(whyRefused(before, action, reason));
       return false;
     }
@@ -104,6 +110,7 @@ class Play {
     this.chrome.showCounts(table);
     this.chrome.say(remarkOn(table, deal));
     this.#victory.hidden = !won;
+    this.#result.hidden = won || !this.attempt.result;
     // Not `disabled`, which would drop the keyboard's focus on the last undo.
     setAttribute(this.#undo, "aria-disabled", won || !table.before);
     setAttribute(this.#hint, "aria-disabled", won);
@@ -112,7 +119,8 @@ class Play {
 
   #showResult() {
     clearTimeout(this.#resultTimer);
-    if (!isDialogOpen()) openResult(this.attempt, () => this.#restart());
+    const { deal, result } = this.attempt;
+    if (result && !isDialogOpen()) openResult(deal, result, () => this.#restart());
   }
 
   async #restart() {
@@ -138,6 +146,7 @@ class Play {
     const { attempt } = this;
     const ticker = setInterval(() => attempt.clock.running && this.#setClock(), TICK_MS);
     const resume = () => {
+      if (isDialogOpen()) this.hand.release();
       if (!document.hidden) this.#catchUp();
       this.#setClock();
     };

@@ -56,7 +56,7 @@ function stateOf(daily, won) {
   if (save?.steps.length && !save.won) {
     return el("span", { class: "state", title: counted(save.steps.length, "move") }, "Continue");
   }
-  if (!won && !save?.won) return el("span", { class: "state" }, "Play");
+  if (!won && !save?.won && !save?.earlierResult) return el("span", { class: "state" }, "Play");
   const words = won?.rank ? `Rank ${number(won.rank)}` : "Won";
   return el("span", { class: "state done" }, icon("check"), words);
 }
