@@ -53,6 +53,7 @@ def sit(browser, service):
     def sit(phone=False, motion=False):
         context = browser.new_context(
             base_url=f"http://{HOST}:{service.client.base_url.port}",
+            timezone_id="UTC",
             reduced_motion="no-preference" if motion else "reduce",
             **(PHONE if phone else DESKTOP),
         )
@@ -60,7 +61,7 @@ def sit(browser, service):
         context.on("console", note)
         context.on("weberror", lambda error: faults.append(error.error.stack))
         contexts.append(context)
-        return Seat(context.new_page())
+        return Seat(context.new_page(), touch=phone)
 
     yield sit
     for context in contexts:

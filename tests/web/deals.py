@@ -8,7 +8,8 @@ from pathlib import Path
 import httpx
 import msgspec
 
-from engine import GAMES, deal
+from engine import GAMES, Layout, deal, lay_out
+from engine.cards import RANKS
 from engine.solvers import solve
 
 SOLVE_SECONDS = 120
@@ -60,6 +61,18 @@ def bearer(guest):
 
 def table_of(daily):
     return deal(GAMES[daily["game"]], daily["seed"])
+
+
+def arranged(game, *columns, stock=""):
+    """A deal with these face-up columns. The rest of its suits' cards go under the first."""
+    piles = [column.split() for column in columns]
+    piles += [[] for _ in range(len(GAMES[game].opening) - len(piles))]
+    placed = [card for pile in [*piles, stock.split()] for card in pile]
+    rest = [rank + suit for suit in sorted({card[1] for card in placed}) for rank in RANKS]
+    layout = {"columns": [{"down": [], "up": pile} for pile in piles], "stock": stock.split()}
+    layout["columns"][0]["down"] = [card for card in rest if card not in placed]
+    table = lay_out(GAMES[game], msgspec.convert(layout, Layout))
+    return {"game": game, "seed": "arranged", "layout": layout}, table
 
 
 def problem(status, code, detail, retry_after=None):

@@ -12,7 +12,10 @@ RANKS = dict(zip("A23456789TJQK", RANK_NAMES.split(), strict=True))
 SUITS = {"S": "spades", "H": "hearts", "D": "diamonds", "C": "clubs"}
 # Playwright's clock runs until it is paused, and cannot be paused in its own past.
 HEAD_START_SECONDS = 600
-TOUCH_SECONDS = 0.04
+TOUCH_SECONDS = 0.02
+GESTURE_SECONDS = 1
+TOUCHES = {"down": "touchStart", "move": "touchMove", "up": "touchEnd", "cancel": "touchCancel"}
+CLICKS = {"down": "mousePressed", "move": "mouseMoved", "up": "mouseReleased"}
 
 COLUMNS = """[...document.querySelectorAll(".lane")].map((lane) => {
     const ids = lane.getAttribute("aria-owns").split(" ").filter(Boolean);
@@ -50,8 +53,10 @@ def route_of(deal):
 
 
 class Seat:
-    def __init__(self, page):
-        self.page = page
+    def __init__(self, page, touch=False):
+        self.page, self.touch = page, touch
+        self._input = page.context.new_cdp_session(page)
+        self._hand_time = 0
         self.message = page.locator(".message")
         self.dialog = page.get_by_role("dialog").last
 
@@ -81,10 +86,11 @@ class Seat:
     def wait_for_cards(self):
         self.page.locator(".card.up").first.wait_for()
 
-    def stop_time(self):
+    def stop_time(self, at=None):
         """From here on, only `page.clock` moves the page's time."""
-        self.page.clock.install(time=time.time() - HEAD_START_SECONDS)
-        self.page.clock.pause_at(time.time())
+        at = at or time.time()
+        self.page.clock.install(time=at - HEAD_START_SECONDS)
+        self.page.clock.pause_at(at)
 
     def resize(self, width, height):
         self.page.set_viewport_size({"width": width, "height": height})
@@ -92,7 +98,7 @@ class Seat:
         self.page.evaluate("new Promise((r) => requestAnimationFrame(() => setTimeout(r)))")
 
     def second_tab(self):
-        return Seat(self.page.context.new_page())
+        return Seat(self.page.context.new_page(), self.touch)
 
     def button(self, name):
         return self.page.get_by_role("button", name=name, exact=True).last
@@ -115,39 +121,45 @@ class Seat:
     def ends(self, move):
         return self.points((move.source, move.count), (move.target, 1))
 
-    def drag(self, move):
-        if isinstance(move, Deal):
-            self.page.locator(".stock").click()
-            return
-        start, end = self.ends(move)
-        mouse = self.page.mouse
-        mouse.move(*start)
-        mouse.down()
-        mouse.move(*end)
-        mouse.up()
+    def stock_point(self):
+        box = self.page.locator(".stock").bounding_box()
+        return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
 
-    def touch_drag(self, move, ending="touchEnd"):
-        start, end = self.ends(move)
-        self._touch(("touchStart", [start]), ("touchMove", [end]), (ending, []))
+    def drag(self, move, ending="up"):
+        """A deal is a tap on the stock."""
+        if isinstance(move, Deal):
+            self._tap_at(self.stock_point())
+        else:
+            self.swipe(*self.ends(move), ending)
+
+    def swipe(self, start, end, ending="up"):
+        self._gesture(("down", start), ("move", end), (ending, end))
 
     def tap(self, *groups):
         for point in self.points(*groups):
-            self.page.touchscreen.tap(*point)
+            self._tap_at(point)
 
-    def double_tap(self, group):
-        self._touch(*[("touchStart", self.points(group)), ("touchEnd", [])] * 2)
+    def double_tap(self, point, gap=0.1):
+        self._tap_at(point)
+        self._gesture(("down", point), ("up", point), pause=gap - 2 * TOUCH_SECONDS, clicks=2)
 
-    def _touch(self, *events):
-        """The events carry their own times, so a gesture is as quick on a slow machine."""
-        session = self.page.context.new_cdp_session(self.page)
-        start = time.time() - len(events) * TOUCH_SECONDS
-        for n, (kind, points) in enumerate(events, 1):
-            fingers = [{"x": x, "y": y} for x, y in points]
-            session.send(
-                "Input.dispatchTouchEvent",
-                {"type": kind, "touchPoints": fingers, "timestamp": start + n * TOUCH_SECONDS},
-            )
-        session.detach()
+    def _tap_at(self, point):
+        self._gesture(("down", point), ("up", point))
+
+    def _gesture(self, *events, pause=GESTURE_SECONDS, clicks=1):
+        """The events carry their own times, so the machine's speed cannot join or part two taps."""
+        if clicks == 1:
+            self._hand_time = max(self._hand_time, time.time())
+        self._hand_time += pause
+        for kind, (x, y) in events:
+            self._hand_time += TOUCH_SECONDS
+            if self.touch:
+                fingers = [{"x": x, "y": y}] if kind in ("down", "move") else []
+                method, event = "Touch", {"type": TOUCHES[kind], "touchPoints": fingers}
+            else:
+                press = {"x": x, "y": y, "button": "left", "clickCount": clicks}
+                method, event = "Mouse", {"type": CLICKS[kind], **press}
+            self._input.send(f"Input.dispatch{method}Event", event | {"timestamp": self._hand_time})
 
     def type_move(self, move, cursor):
         """Play by keyboard from the top card of column `cursor`. Returns the new cursor."""

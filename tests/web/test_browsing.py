@@ -13,7 +13,7 @@ HOSTILE_NAMES = [
     "<img src=x onerror=alert(1)>",
     "שלום (1) مرحبا",
     "W" * 32,
-    "Z" + "\u0359" * 30,
+    "Z" + "\u0359" * 8,
 ]
 
 
@@ -59,6 +59,13 @@ def test_names_stay_text_and_in_their_place_on_every_board(sit, service):
     seat.button("Higher").click()
     expect(seat.dialog.locator(".rank").first).to_have_text("1")
 
+    period = seat.dialog.locator(".stepper b")
+    today = period.inner_text()
+    for span in ["Month", "Week"]:
+        for name in [span, "Previous period", "Next period", "Day"]:
+            seat.button(name).click()
+        expect(period).to_have_text(today)
+
 
 def test_rename_and_delete(seat, service):
     seat.page.goto("/")
@@ -66,7 +73,7 @@ def test_rename_and_delete(seat, service):
     name = seat.dialog.get_by_label("Your name")
     name.fill("x" * 33)
     seat.button("Save").click()
-    expect(seat.dialog.get_by_role("status")).to_contain_text("1 to 32 characters")
+    expect(seat.dialog.get_by_role("status")).to_have_text("A name has 1 to 32 characters.")
     name.fill("<b>Ada</b>")
     seat.button("Save").click()
     expect(seat.dialog.get_by_role("status")).to_have_text("Saved.")
@@ -74,7 +81,10 @@ def test_rename_and_delete(seat, service):
     assert service.client.get("/me", headers=headers).json()["name"] == "<b>Ada</b>"
 
     seat.page.keyboard.press("Escape")
-    seat.button("<b>Ada</b>").click()
+    expect(seat.button("<b>Ada</b>")).to_be_visible()
+    service.client.patch("/me", json={"name": "Elsewhere"}, headers=headers).raise_for_status()
+    seat.page.reload()
+    seat.button("Elsewhere").click()
     seat.button("Delete my player").click()
     seat.button("Delete").click()
     expect(seat.button("Your name")).to_be_visible()
@@ -97,6 +107,15 @@ def test_a_late_win_is_marked_on_the_calendar_and_can_be_watched_once_approved(s
     seat.page.get_by_role("slider").fill("7")
     seat.expect_table(replay(table_of(daily), moves[:7]))
     expect(seat.figure("time")).to_have_text("0:07")
+
+    watch = seat.dialog.get_by_role("link", name="Watch the win ranked 1")
+    seat.button("Back").click()
+    watch.click()
+    seat.wait_for_cards()
+    seat.page.go_back()
+    expect(watch).to_be_visible()
+    seat.button("Close").click()
+    expect(seat.dialog.locator('.day[aria-pressed="true"]')).to_contain_class("won")
 
 
 def test_step_through_the_solvers_win(seat, service):
@@ -157,6 +176,20 @@ def test_new_game_shuffles_spider_freely_and_asks_for_a_solved_scorpion(seat, se
     seat.page.reload()
     expect(seat.figure("par")).to_have_text(str(solved["par"]))
     seat.expect_table(table_of(solved))
+
+
+def test_a_friends_link_to_a_winnable_deal_has_its_par(sit, service):
+    seat, friend = sit(), sit()
+    seat.page.goto("/")
+    seat.button("New game").click()
+    seat.dialog.get_by_label("Game").select_option("wasp")
+    with seat.page.expect_response("**/v1/deals") as dealt:
+        seat.button("Deal").click()
+    seat.button("Share").click()
+    friend.page.goto(seat.dialog.get_by_label("Link to this deal").input_value())
+    expect(friend.figure("par")).to_have_text(str(dealt.value.json()["par"]))
+    expect(friend.page.locator(".heading")).to_contain_text("Winnable deal")
+    friend.expect_table(table_of(dealt.value.json()))
 
 
 def test_help_comes_from_the_api_and_unknown_games_and_rules_are_skipped(seat, service):

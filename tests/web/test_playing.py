@@ -5,10 +5,10 @@ from itertools import pairwise
 import msgspec
 from playwright.sync_api import expect
 
-from engine import GAMES, Deal, Layout, Move, Play, Undo, lay_out, layout_of, replay, start_of
+from engine import Deal, Move, Play, Undo, layout_of, replay, start_of
 from engine.play import MAX_MOVES
 from tests.vectors import vectors
-from tests.web.deals import problem, table_of
+from tests.web.deals import arranged, problem, table_of
 from tests.web.seat import COLUMNS, RANKS, spoken
 
 BOXES = f"{COLUMNS}.map(({{cards}}) => cards.map((card) => card.getBoundingClientRect().toJSON()))"
@@ -25,18 +25,6 @@ COUNT_FLIGHTS = """() => {
     window.flights = 0;
     addEventListener("transitionrun", (event) => flights += event.propertyName === "transform");
 }"""
-
-
-def arranged(game, *columns, stock=""):
-    """A deal with these face-up columns. The rest of its suits' cards go under the first."""
-    piles = [column.split() for column in columns]
-    piles += [[] for _ in range(len(GAMES[game].opening) - len(piles))]
-    placed = [card for pile in [*piles, stock.split()] for card in pile]
-    rest = [rank + suit for suit in sorted({card[1] for card in placed}) for rank in RANKS]
-    layout = {"columns": [{"down": [], "up": pile} for pile in piles], "stock": stock.split()}
-    layout["columns"][0]["down"] = [card for card in rest if card not in placed]
-    table = lay_out(GAMES[game], msgspec.convert(layout, Layout))
-    return {"game": game, "seed": "arranged", "layout": layout}, table
 
 
 def test_spider_refusals_say_why(seat):
@@ -63,12 +51,12 @@ def test_scorpion_by_touch(sit):
     expect(seat.message).to_contain_text("The seven of hearts lands on the eight of hearts.")
     seat.tap((1, 2), (5, 1))
     expect(seat.message).to_have_text("Only a king can move to an empty column.")
-    seat.touch_drag(Move(1, 2, 2), ending="touchCancel")
+    seat.drag(Move(1, 2, 2), ending="cancel")
     seat.expect_table(table)
 
-    seat.double_tap((1, 2))
+    seat.double_tap(*seat.points((1, 2)))
     seat.expect_table(replay(table, [Move(1, 2, 2)]))
-    seat.touch_drag(Move(3, 0, 1))
+    seat.drag(Move(3, 0, 1))
     seat.expect_table(replay(table, [Move(3, 0, 1)]))
     # This tap comes while a browser might still take that drag for a fling.
     seat.button("Undo").tap()

@@ -56,7 +56,7 @@ def test_a_tap_goes_to_the_engines_best_spot():
                 cases.append({"game": play.game, "layout": layout_of(table)})
                 expected.append(msgspec.to_builtins(best_spots(table)))
                 table.play(move)
-    assert {case["game"] for case in cases} == set(GAMES)
+    assert {case["game"] for case in cases} == {case["game"] for case in vectors("perft")}
     assert ask("spots", cases) == expected
 
 

@@ -1,15 +1,31 @@
 """What becomes of a win."""
 
+from datetime import datetime
+
 import pytest
 from playwright.sync_api import expect
 
-from tests.web.deals import bearer, problem
+from engine import replay
+from tests.web.deals import bearer, problem, table_of
 
 WINS = "**/v1/dailies/*/*/wins"
 COUNT_FETCHES = """() => {
     const send = fetch;
     window.fetches = 0;
     window.fetch = (...request) => ++fetches && send(...request);
+}"""
+
+# A browser may show one tab another's write to localStorage late. This tab never sees it.
+BLIND_TO_OTHER_TABS = """{
+    const { getItem, setItem } = Storage.prototype;
+    let own = null;
+    Storage.prototype.getItem = function (key) {
+        return key === "winnable:player" ? own : getItem.call(this, key);
+    };
+    Storage.prototype.setItem = function (key, value) {
+        if (key === "winnable:player") own = value;
+        setItem.call(this, key, value);
+    };
 }"""
 
 
@@ -84,14 +100,15 @@ def test_an_unsent_win_outlives_a_restart_and_its_tab(seat, service, daily, move
     assert service.standing(daily, later.player())["move_count"] == len(moves)
 
 
-def test_a_limited_win_waits_as_long_as_it_is_told(seat, daily, moves):
-    limited = problem(429, "rate_limited", "Too many wins.", retry_after=30)
+@pytest.mark.parametrize(("status", "code"), [(429, "rate_limited"), (408, "too_slow")])
+def test_a_delayed_win_waits_as_long_as_it_is_told(seat, daily, moves, status, code):
+    limited = problem(status, code, "Not now.", retry_after=30)
     seat.keep_intercepting()
     seat.page.route(WINS, lambda route: route.fulfill(**limited), times=1)
     seat.stop_time()
     seat.finish(daily, moves)
     seat.button("See result").click()
-    expect(seat.dialog).to_contain_text("Too many wins. Try again in 30 seconds.")
+    expect(seat.dialog).to_contain_text("Not now. Try again in 30 seconds.")
 
     seat.page.evaluate(COUNT_FETCHES)
     seat.page.clock.fast_forward(29_000)
@@ -147,3 +164,71 @@ def test_a_win_without_a_rank_is_still_reported(seat, service, daily, moves):
     seat.page.route(WINS, lambda route: route.fulfill(status=201, json=receipt))
     seat.finish(daily, moves)
     expect(seat.dialog).to_contain_text("Your win is ranked, but its place is not known just now.")
+
+
+def test_two_tabs_that_send_a_first_win_together_share_one_player(seat, daily, moves):
+    seat.page.route("**/v1/players", lambda route: route.abort())
+    seat.finish(daily, moves)
+    expect(seat.dialog).to_contain_text("Your win is saved here")
+    context, tabs, held = seat.page.context, [seat.second_tab(), seat.second_tab()], []
+    seat.page.close()
+    context.add_init_script(BLIND_TO_OTHER_TABS)
+    context.route("**/v1/players", lambda route: held.append(route))
+    for tab in tabs:
+        with tab.page.expect_request("**/v1/players"):
+            tab.page.goto("/")
+        tab.page.locator(".tile").first.wait_for()
+
+    first, second = (tab.page.expect_response(WINS) for tab in tabs)
+    with first as one, second as other:
+        for route in held:
+            route.continue_()
+    assert one.value.json()["id"] == other.value.json()["id"]
+    assert one.value.json()["player"]["id"] == tabs[0].player()["id"]
+
+
+def test_a_game_that_runs_past_midnight_is_ranked_on_its_own_day(seat, service, daily, moves):
+    seat.stop_time(at=datetime.fromisoformat(daily["closes_at"]).timestamp() - 5)
+    seat.resume(daily, moves[:-1])
+    seat.page.clock.fast_forward(10_000)
+    seat.page.reload()
+    seat.wait_for_cards()
+    seat.drag(moves[-1])
+    seat.button("See result").click()
+    expect_ranked(seat)
+    assert service.standing(daily, seat.player())["move_count"] == len(moves)
+
+
+def test_a_queued_win_tells_its_deadline_and_that_it_came_too_late(seat, service):
+    daily = service.daily("wasp", days_ago=2)
+    deadline = datetime.fromisoformat(daily["ranked_until"])
+    seat.stop_time(at=datetime.fromisoformat(daily["closes_at"]).timestamp() - 5)
+    seat.keep_intercepting()
+    seat.page.route(WINS, lambda route: route.abort())
+    seat.finish(daily, service.solution(daily))
+    seat.button("See result").click()
+    expect(seat.dialog).to_contain_text(f"it must arrive by {deadline:%H:%M} on {deadline:%A}")
+
+    seat.page.get_by_role("link", name="More games").click()
+    row = seat.page.locator("li.row")
+    expect(row).to_contain_text("it must arrive by")
+    seat.page.clock.fast_forward(2 * 3600_000)
+    expect(row).to_contain_text("Its day has closed")
+    seat.page.unroute(WINS)
+    seat.page.reload()
+    expect(row).to_contain_text("This day had closed, so the win is on your calendar")
+    seat.button("Dismiss").click()
+    expect(row).to_have_count(0)
+
+
+def test_the_result_can_be_seen_again_after_play_again(seat, daily, moves):
+    seat.finish(daily, moves)
+    expect_ranked(seat)
+    seat.button("Play again").click()
+    seat.drag(moves[0])
+    seat.page.reload()
+    seat.button("Result").click()
+    expect_ranked(seat)
+    expect(seat.dialog.locator('[data-figure="moves"] dd')).to_have_text(str(len(moves)))
+    seat.button("Close").click()
+    seat.expect_table(replay(table_of(daily), moves[:1]))

@@ -47,25 +47,23 @@ def test_win_by_tapping_a_card_and_its_target(sit, service):
     start(seat, "Wasp")
     for move in service.solution(daily):
         if isinstance(move, Deal):
-            seat.page.locator(".stock").tap()
+            seat.drag(move)
         else:
             seat.tap((move.source, move.count), (move.target, 1))
     expect_on_the_board(seat, service, daily)
 
 
-def test_win_spider_on_a_phone_by_taps_and_touch_drags(sit, service):
+def test_win_spider_on_a_phone_by_taps_and_drags(sit, service):
     seat, daily = sit(phone=True), service.daily("spider-1")
     table = table_of(daily)
     seat.page.goto("/")
     seat.page.get_by_role("link", name="Play today").tap()
     seat.wait_for_cards()
     for move in service.solution(daily):
-        if isinstance(move, Deal):
-            seat.page.locator(".stock").tap()
-        elif move in best_spots(table):
+        if move in best_spots(table):
             seat.tap((move.source, move.count))
         else:
-            seat.touch_drag(move)
+            seat.drag(move)
         table.play(move)
     expect_on_the_board(seat, service, daily)
 
