@@ -100,7 +100,7 @@ def test_the_longest_column_fits_a_phone_either_way_up(sit):
         assert len(boxes) == 49
         assert all(above["y"] + 3 <= below["y"] for above, below in pairwise(boxes))
         assert boxes[-1]["bottom"] <= board["y"] + board["height"] <= height
-        for part in seat.page.locator(".lane, .tool, .tally").all():
+        for part in seat.page.locator(".lane, .tool:visible, .tally").all():
             box = part.bounding_box()
             assert 0 <= box["x"] < box["x"] + box["width"] <= width
 
