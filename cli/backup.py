@@ -9,6 +9,7 @@ from rich.console import Console
 from rich.filesize import decimal
 
 from cli.runtime import CannotRun, dumps, servers
+from cli.runtime.dump_contents import Contents
 from cli.serve import apply_migrations
 from cli.text import printable
 from service.leaderboards.index import forget_boards
@@ -18,7 +19,7 @@ from service.settings import load_settings
 @click.command()
 @click.argument("file", type=click.Path(dir_okay=False, resolve_path=True, path_type=Path))
 def backup(file: Path) -> None:
-    """Save the whole database in FILE.
+    """Save the database in FILE.
 
     Safe while serving. Only you can read the file, which holds future seeds.
     """
@@ -26,7 +27,14 @@ def backup(file: Path) -> None:
         raise CannotRun(f"There is no folder {file.parent}.")
     if file.exists() and not file.is_file():
         raise CannotRun(f"{file} is not an ordinary file.")
-    with servers(load_settings()) as settings, Console(stderr=True).status("Backing up"):
+    settings = load_settings()
+    if settings.pooler == "on":
+        # pg_dump empties its session's search_path, and a pooler hands that session to others.
+        raise CannotRun(
+            "A backup cannot go through a pooler in transaction mode. For this command, set"
+            " WINNABLE_DATABASE_URL to the direct or session-mode URL, and WINNABLE_POOLER=off."
+        )
+    with servers(settings) as settings, Console(stderr=True).status("Backing up"):
         assert settings.database_url
         dumps.dump(settings.database_url, file)
     click.echo(printable(f"Saved {decimal(file.stat().st_size)} in {file}"))
@@ -43,7 +51,8 @@ def restore(file: Path, replace: bool) -> None:
     All or nothing. A calendar is overwritten freely; players and wins only with --replace.
     """
     settings = load_settings()
-    if not dumps.is_backup(file):
+    contents = Contents(file)
+    if contents.schema is None:
         raise CannotRun(f"{file} is not a backup made by `winnable admin backup`.")
     with servers(settings) as settings:
         assert settings.database_url
@@ -51,6 +60,8 @@ def restore(file: Path, replace: bool) -> None:
         with Console(stderr=True).status("Restoring"):
             dumps.load(settings.database_url, file, replace=replace)
         click.echo(printable(f"Restored {file}"))
+        if others := ", ".join(contents.other_schemas):
+            click.echo(printable(f"Left out its other schemas, which are not winnable's: {others}"))
         apply_migrations(settings)
         try:
             asyncio.run(forget_boards(settings.redis_url))

@@ -29,10 +29,9 @@ from service.wins.wins import Wins
 
 class Backend:
     def __init__(self, settings: Settings, clock: Clock = system_clock) -> None:
-        assert settings.database_url
         assert settings.redis_url
         self.settings, self.clock = settings, clock
-        self.database = database = Database(settings.database_url)
+        self.database = database = Database.of(settings)
         self.redis = RedisLink(settings.redis_url)
 
         self.deals = Deals(database)

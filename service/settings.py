@@ -25,6 +25,7 @@ class BadSetting(ValueError):
 class Settings(Struct, frozen=True, kw_only=True):
     database_url: str | None = None
     redis_url: str | None = None
+    pooler: Literal["on", "off"] = "off"
     data_dir: str | None = None
     games: tuple[str, ...] = ("spider-1", "spider-2", "spider-4", "scorpion", "wasp")
     timezone: str = "UTC"
@@ -36,6 +37,10 @@ class Settings(Struct, frozen=True, kw_only=True):
     rate_limits: Literal["on", "off"] = "on"
     cors_origins: tuple[str, ...] = ("*",)
     trusted_proxies: tuple[str, ...] = ()
+    keep_alive_seconds: Annotated[int, Meta(ge=1, le=86_400)] = 75
+    blocked_names: str | None = None
+    webhook_url: str | None = None
+    webhook_secret: str | None = None
     metrics_token: str | None = None
     jwt_jwks_url: str | None = None
     jwt_secret: str | None = None
@@ -115,7 +120,7 @@ def _check_secret(secret: str) -> None:
         raise ValueError(f"must be at least {MIN_SECRET_BYTES} bytes long")
 
 
-_CASELESS = {"games", "hold", "rate_limits", "cors_origins"}
+_CASELESS = {"games", "hold", "pooler", "rate_limits", "cors_origins"}
 _CHECKS: dict[str, Callable[[str], object]] = {
     "database_url": _url_of("postgresql", "postgres"),
     "redis_url": _url_of("redis", "rediss", "unix"),

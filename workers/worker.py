@@ -64,7 +64,7 @@ async def work(settings: Settings, clock: Clock = system_clock) -> None:
         job_deserializer=msgspec.msgpack.decode,
         default_queue_name=QUEUE,
     )
-    async with Database(settings.database_url).connected() as database:
+    async with Database.of(settings).connected() as database:
         worker = _worker(Jobs(database, settings, clock), queue)
         try:
             await worker.async_run()

@@ -1,26 +1,30 @@
 """Backups by way of pg_dump, pg_restore and psql."""
 
+import asyncio
 import os
 import re
 import signal
 import subprocess
-from collections.abc import Iterator
+from collections.abc import Coroutine, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from tempfile import TemporaryFile, mkstemp
-from typing import IO, Any
-from urllib.parse import unquote
+from tempfile import NamedTemporaryFile, TemporaryFile, mkstemp
+from typing import IO, Any, TypeVar
+
+import asyncpg
 
 from cli.runtime.children import Child, end, spawn
+from cli.runtime.dump_contents import Contents
 from cli.runtime.errors import CannotRun
 from cli.runtime.programs import postgres_program
-from service.stores.database import Lock
-from service.stores.migrations import migrations
+from service.stores import own_objects
+from service.stores.database import OUTAGES, Lock, one_connection
+from service.stores.database_url import DatabaseUrl
 
-_PASSWORD_IN_USER = re.compile(r"^(\w+://[^:/?@]*):([^/?@]*)@")
+T = TypeVar("T")
+
 # Servers before 17 do not know this line of pg_restore's preamble.
 _NEW_SETTING = b"SET transaction_timeout = 0;\n"
-_OWN_OBJECT = re.compile(r"^CREATE (TABLE|VIEW|SEQUENCE|FUNCTION|TYPE) (\w+)", re.MULTILINE)
 
 _REFUSE_IF_PLAYED = """
 DO $$ BEGIN
@@ -37,24 +41,18 @@ END $$;
 
 def dump(database_url: str, file: Path) -> None:
     """Write a backup that only its owner can read. It replaces `file` only once it is whole."""
+    scope = _asked(_scope_of_backup(database_url))
     descriptor, draft = mkstemp(dir=file.parent, prefix=f".{file.name}.")
     os.close(descriptor)
     try:
-        with _run("pg_dump", "--format=custom", f"--file={draft}", database_url=database_url):
+        options = ("--format=custom", f"--file={draft}", *scope)
+        with _run("pg_dump", *options, database_url=database_url):
             pass
-        if not is_backup(Path(draft)):
+        if Contents(Path(draft)).schema is None:
             raise CannotRun("The database holds nothing of winnable's: check the settings.")
         Path(draft).replace(file)
     finally:
         Path(draft).unlink(missing_ok=True)
-
-
-def is_backup(file: Path) -> bool:
-    listing = subprocess.run([postgres_program("pg_restore"), "--list", file], capture_output=True)
-    return all(
-        re.search(rb" TABLE DATA \S+ %s " % table, listing.stdout)
-        for table in (b"migrations", b"dailies", b"wins")
-    )
 
 
 def load(database_url: str, file: Path, *, replace: bool) -> None:
@@ -62,51 +60,96 @@ def load(database_url: str, file: Path, *, replace: bool) -> None:
 
     pg_restore's own --clean would leave behind whatever is newer than the backup.
     """
+    contents = Contents(file)
+    assert contents.schema
+    schema, staying = _asked(_try_clearing(database_url, replace))
+    use_schema = f"SET LOCAL search_path = {_quoted(schema)};\n"
     psql_options = ("--no-psqlrc", "--quiet", "--set=ON_ERROR_STOP=1", "--set=VERBOSITY=terse")
-    script_options = ("--no-owner", "--no-privileges", "--no-tablespaces", "--file=-")
     with (
+        NamedTemporaryFile("w") as wanted,
         _run("psql", *psql_options, database_url=database_url, stdin=subprocess.PIPE) as psql,
         # psql has stopped at an error, and will tell us which.
         suppress(BrokenPipeError),
     ):
+        wanted.write(contents.list_without(staying))
+        wanted.flush()
+        options = ("--no-owner", "--no-privileges", "--no-tablespaces", f"--use-list={wanted.name}")
         assert psql.stdin
         with psql.stdin as script:
-            script.write(_clearing(replace).encode())
-            with _run("pg_restore", *script_options, file, stdout=subprocess.PIPE) as reader:
+            script.write(f"BEGIN; {use_schema}{_clearing(replace)}".encode())
+            with _run("pg_restore", *options, "--file=-", file, stdout=subprocess.PIPE) as reader:
                 assert reader.stdout
-                script.writelines(line for line in reader.stdout if line != _NEW_SETTING)
+                script.writelines(_adapted(reader.stdout, contents.schema, schema))
             # Reached only if the whole backup was read. Without it psql rolls back.
-            script.write(b"ANALYZE; COMMIT;\n")
+            # The reset keeps the backup's settings from a pooler's next client.
+            ending = f"{use_schema}{own_objects.CLOSE_TO_OTHER_ROLES}ANALYZE; RESET ALL; COMMIT;\n"
+            script.write(ending.encode())
 
 
-def without_password(url: str) -> tuple[str, dict[str, str]]:
-    """The URL for a command line, which every user can read, and the rest for the environment."""
-    secrets = {}
-    if found := _PASSWORD_IN_USER.match(url):
-        url = f"{found[1]}@{url[found.end() :]}"
-        secrets["PGPASSWORD"] = unquote(found[2])
-    address, _, query = url.partition("?")
-    kept = []
-    for option in filter(None, query.split("&")):
-        name, _, value = option.partition("=")
-        if name == "password":
-            secrets["PGPASSWORD"] = unquote(value)
-        else:
-            kept.append(option)
-    return f"{address}?{'&'.join(kept)}".removesuffix("?"), secrets
+def _asked(question: Coroutine[None, None, T]) -> T:
+    try:
+        return asyncio.run(question)
+    except (*OUTAGES, asyncpg.PostgresError, own_objects.NoSchema) as error:
+        raise CannotRun(f"Nothing was changed: {error}") from None
+
+
+async def _scope_of_backup(database_url: str) -> list[str]:
+    """pg_dump's options for our schema, less other roles' tables, which we may not read."""
+    async with one_connection(database_url) as connection:
+        schema = _quoted(await own_objects.schema_of(connection))
+        closed = await connection.fetch(
+            """SELECT relname FROM pg_class
+            WHERE relnamespace = $1::text::regnamespace AND CASE
+                WHEN relkind = 'S' THEN NOT has_sequence_privilege(oid, 'SELECT')
+                WHEN relkind IN ('r', 'p', 'm')
+                THEN NOT has_table_privilege(oid, 'SELECT') OR row_security_active(oid) END
+            AND relowner <> (SELECT relowner FROM pg_class WHERE oid = to_regclass('wins'))""",
+            schema,
+        )
+    left_out = [f"--exclude-table={schema}.{_quoted(row['relname'])}" for row in closed]
+    return [f"--schema={schema}", *left_out]
+
+
+async def _try_clearing(
+    database_url: str, replace: bool
+) -> tuple[str, set[own_objects.SchemaObject]]:
+    """Our schema, and what would be left in it without our objects. Nothing is committed."""
+    async with one_connection(database_url) as connection:
+        schema = await own_objects.schema_of(connection)
+        await connection.execute(
+            f"BEGIN; SET LOCAL search_path = {_quoted(schema)}; {_clearing(replace)}"
+        )
+        staying = await own_objects.in_schema(connection)
+        await connection.execute("ROLLBACK")
+    return schema, staying
 
 
 def _clearing(replace: bool) -> str:
-    own = [("TABLE", "migrations"), *_OWN_OBJECT.findall("\n".join(migrations().values()))]
-    return "\n".join(
-        [
-            "BEGIN; SET client_min_messages = error;",
-            f"SELECT pg_advisory_xact_lock({Lock.MIGRATIONS.value});",
-            "" if replace else _REFUSE_IF_PLAYED,
-            *(f"DROP {kind} IF EXISTS {name} CASCADE;" for kind, name in own),
-            "",
-        ]
-    )
+    return f"""
+        SET LOCAL client_min_messages = error;
+        SET LOCAL statement_timeout = 0;
+        SELECT pg_advisory_xact_lock({Lock.MIGRATIONS.value});
+        {"" if replace else _REFUSE_IF_PLAYED}
+        {own_objects.DROP_ALL}
+    """
+
+
+def _adapted(script: Iterable[bytes], old_schema: str, new_schema: str) -> Iterator[bytes]:
+    """pg_restore's script for the schema in use here. Tables' rows pass untouched."""
+    old_name = re.compile(rf'(?<![\w."])("?){re.escape(old_schema)}\1\.(?=[\w"])'.encode())
+    new_name = f"{_quoted(new_schema)}.".encode()
+    in_rows = False
+    for line in script:
+        if in_rows:
+            in_rows = line != b"\\.\n"
+            yield line
+        elif line != _NEW_SETTING:
+            in_rows = line.startswith(b"COPY ") and line.endswith(b" FROM stdin;\n")
+            yield line if old_schema == new_schema else old_name.sub(lambda _: new_name, line)
+
+
+def _quoted(name: str) -> str:
+    return '"' + name.replace('"', '""') + '"'
 
 
 @contextmanager
@@ -116,7 +159,7 @@ def _run(
     """After the block, wait for the program and raise its complaint if it failed."""
     secrets: dict[str, str] = {}
     if database_url:
-        address, secrets = without_password(database_url)
+        address, secrets = DatabaseUrl(database_url).for_libpq()
         arguments = (*arguments, "--no-password", f"--dbname={address}")
     options = {"stdout": subprocess.DEVNULL, "env": os.environ | secrets, **options}
     with (

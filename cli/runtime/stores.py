@@ -59,7 +59,7 @@ class Stores:
         the turn, and the others wait.
         """
         if self._configured.database_url:
-            check_postgres(self._configured.database_url)
+            check_postgres(self._configured)
         with ExitStack() as stack:
             if self.embedded:
                 turn = FileLock(self.folder / "turn.lock")

@@ -3,31 +3,37 @@
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from enum import IntEnum
+from time import monotonic
 from typing import TYPE_CHECKING, Any, Self, TypeAlias
 
 import asyncpg
 from asyncpg import Record
 
 from service.problems import Unavailable
+from service.settings import Settings
+from service.stores.database_url import DatabaseUrl
 
 if TYPE_CHECKING:
     Connection: TypeAlias = asyncpg.Connection[Record] | asyncpg.pool.PoolConnectionProxy[Record]
     Pool: TypeAlias = asyncpg.Pool[Record]
+    _Base: TypeAlias = asyncpg.Connection[Record]
 else:
-    Connection, Pool = asyncpg.Connection, asyncpg.Pool
+    Connection, Pool, _Base = asyncpg.Connection, asyncpg.Pool, asyncpg.Connection
 
 POOL_SIZE = 10
 WAIT_SECONDS = 2
 QUERY_SECONDS = 10
+STATEMENTS_KEPT = 300
+# Postgres keeps a plan until it next analyses the table, perhaps a minute later. A plan made
+# while a table was small reads all of it, so it must not outlast the start of a rush.
+PLAN_SECONDS = 2
 
-SESSION = {
-    "application_name": "winnable",
-    # Compiling or planning one of our queries takes about as long as running it.
-    "jit": "off",
-    "plan_cache_mode": "force_generic_plan",
-    # A plan made while a table was small must not scan it once a rush has filled it.
-    "enable_seqscan": "off",
-}
+# Compiling or planning one of our queries takes about as long as running it.
+_SESSION_SETTINGS = """
+    SET jit = off;
+    SET plan_cache_mode = force_generic_plan;
+    SELECT set_config('application_name', 'winnable', false)
+    WHERE current_setting('application_name') = ''"""
 
 OUTAGES = (
     OSError,
@@ -47,24 +53,43 @@ class Lock(IntEnum):
 
     MIGRATIONS = 0x77696E_01
     CALENDAR = 0x77696E_02
+    EVENTS = 0x77696E_03
+
+
+class _PooledConnection(_Base):
+    planned_at = 0.0
 
 
 class Database:
+    """Behind a pooler, each transaction may get another session of the server.
+
+    So nothing may rely on a session: use `SET LOCAL` and `pg_advisory_xact_lock`, and no `LISTEN`,
+    `prepare()` or temporary table that outlives its transaction.
+    """
+
     _pool: Pool
 
-    def __init__(self, url: str) -> None:
+    def __init__(self, url: str, *, behind_pooler: bool = False) -> None:
         self.url = url
+        self._behind_pooler = behind_pooler
+
+    @classmethod
+    def of(cls, settings: Settings) -> Self:
+        assert settings.database_url
+        return cls(settings.database_url, behind_pooler=settings.pooler == "on")
 
     @asynccontextmanager
     async def connected(self) -> AsyncIterator[Self]:
         self._pool = await asyncpg.create_pool(
-            self.url,
+            **DatabaseUrl(self.url).for_asyncpg,
             min_size=0,
             max_size=POOL_SIZE,
             timeout=WAIT_SECONDS,
             command_timeout=QUERY_SECONDS,
-            reset=_keep_session,
-            server_settings=SESSION,
+            connection_class=_PooledConnection,
+            statement_cache_size=0 if self._behind_pooler else STATEMENTS_KEPT,
+            init=None if self._behind_pooler else _set_up_session,
+            reset=_drop_old_plans,
         )
         try:
             yield self
@@ -101,5 +126,26 @@ class Database:
             await connection.execute(query, *arguments)
 
 
-async def _keep_session(_connection: Connection) -> None:
-    """Nothing here outlives a transaction, so asyncpg's reset would only add a round trip."""
+@asynccontextmanager
+async def one_connection(url: str) -> AsyncIterator[Connection]:
+    """For a command or a migration: no time limit on a query, and fit for a pooler."""
+    parsed = DatabaseUrl(url)
+    connection = await asyncpg.connect(
+        **parsed.for_asyncpg, timeout=parsed.connect_seconds, statement_cache_size=0
+    )
+    try:
+        yield connection
+    finally:
+        await connection.close()
+
+
+async def _set_up_session(connection: Connection) -> None:
+    await connection.execute(_SESSION_SETTINGS)
+
+
+async def _drop_old_plans(connection: Any) -> None:
+    """In place of asyncpg's reset, which would add a round trip to every use."""
+    if monotonic() - connection.planned_at > PLAN_SECONDS:
+        connection.planned_at = monotonic()
+        # This covers the plans inside functions and foreign keys too.
+        await connection.execute("DISCARD PLANS")

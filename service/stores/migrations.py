@@ -4,17 +4,25 @@ A numbered file in `sql/` is applied once, and never edited after its release. A
 `sql/functions/` is applied again whenever it has changed.
 """
 
+import asyncio
 from hashlib import sha256
 from pathlib import Path
 
 import asyncpg
+import structlog
 
-from service.stores.database import OUTAGES, Connection, Lock
+from service.stores import own_objects
+from service.stores.database import OUTAGES, Connection, Lock, one_connection
 
-CONNECT_SECONDS = 10
+# While a migration waits for a table, as behind a backup, every request waits behind it.
+# So it soon lets go, and tries again.
+LOCK_WAIT_MS = 1000
+PAUSE_SECONDS = 2
 # Found by path, since another package on the import path may be named `sql` too.
 SQL_FOLDER = Path(__file__).parents[2] / "sql"
 FUNCTIONS = "functions/"
+
+log = structlog.get_logger()
 
 
 class MigrationError(Exception):
@@ -32,19 +40,31 @@ def migrations() -> dict[str, str]:
 async def migrate(database_url: str, scripts: dict[str, str] | None = None) -> list[str]:
     """Returns the names of the migrations that were applied now."""
     try:
-        connection = await asyncpg.connect(database_url, timeout=CONNECT_SECONDS)
-        try:
-            async with connection.transaction():
-                return await _apply(connection, scripts or migrations())
-        finally:
-            await connection.close()
-    except (*OUTAGES, asyncpg.PostgresError) as error:
+        async with one_connection(database_url) as connection:
+            while True:
+                try:
+                    async with connection.transaction():
+                        return await _bring_up_to_date(connection, scripts or migrations())
+                except (asyncpg.LockNotAvailableError, asyncpg.DeadlockDetectedError):
+                    log.warning("migration_waiting", cause="another transaction holds a table")
+                    await asyncio.sleep(PAUSE_SECONDS)
+    except (*OUTAGES, asyncpg.PostgresError, own_objects.NoSchema) as error:
         cause = str(error).partition("\n")[0] or "it did not answer in time"
         raise MigrationError(f"Cannot migrate the database: {cause}") from None
 
 
-async def _apply(connection: Connection, scripts: dict[str, str]) -> list[str]:
+async def _bring_up_to_date(connection: Connection, scripts: dict[str, str]) -> list[str]:
+    await connection.execute("SET LOCAL statement_timeout = 0")
     await connection.execute("SELECT pg_advisory_xact_lock($1)", Lock.MIGRATIONS)
+    await connection.execute(f"SET LOCAL lock_timeout = {LOCK_WAIT_MS}")
+    await own_objects.schema_of(connection)
+    async with own_objects.recording(connection):
+        applied = await _apply(connection, scripts)
+    await connection.execute(own_objects.CLOSE_TO_OTHER_ROLES)
+    return applied
+
+
+async def _apply(connection: Connection, scripts: dict[str, str]) -> list[str]:
     await connection.execute(
         """CREATE TABLE IF NOT EXISTS migrations (
             name text PRIMARY KEY,

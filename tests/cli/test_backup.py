@@ -5,7 +5,6 @@ import stat
 import httpx
 import pytest
 
-from cli.runtime.dumps import without_password
 from examples.play_daily import winning_moves
 from tests.cli.commands import Serve, environment_with, eventually, fetch, winnable
 
@@ -112,24 +111,3 @@ def test_a_backup_of_the_wrong_database_leaves_the_good_one(env, tmp_path):
     assert result.returncode == 1
     assert "holds nothing of winnable's" in result.stderr
     assert [path.read_text() for path in tmp_path.iterdir()] == ["good"]
-
-
-@pytest.mark.parametrize(
-    ("url", "address", "password"),
-    [
-        ("postgresql://me:a%40b:c@db:5433/w", "postgresql://me@db:5433/w", "a@b:c"),
-        (
-            "postgres://me:x@one,two/w?sslmode=require",
-            "postgres://me@one,two/w?sslmode=require",
-            "x",
-        ),
-        (
-            "postgresql:///w?host=/run&password=x%26&user=me",
-            "postgresql:///w?host=/run&user=me",
-            "x&",
-        ),
-        ("postgresql://me@db:5433/w", "postgresql://me@db:5433/w", None),
-    ],
-)
-def test_a_password_stays_off_the_command_line(url, address, password):
-    assert without_password(url) == (address, {"PGPASSWORD": password} if password else {})
