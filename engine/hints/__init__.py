@@ -2,6 +2,6 @@
 
 from engine.hints.hint import Hint
 from engine.hints.view import View
-from engine.hints.visible import visible_hint
+from engine.hints.visible import load, visible_hint
 
-__all__ = ["Hint", "View", "visible_hint"]
+__all__ = ["Hint", "View", "load", "visible_hint"]

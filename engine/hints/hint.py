@@ -18,3 +18,7 @@ class Hint(Struct, frozen=True):
     basis: Literal["visible", "solver"]
     winnable: bool | None
     why: str
+
+
+def from_visible_cards(move: Step | None, why: str) -> Hint:
+    return Hint(move=move, basis="visible", winnable=None, why=why)

@@ -1,11 +1,10 @@
 """Why a hinted move is good, in a sentence for the player."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import accumulate
 
 from engine.cards import RANK_MASK
-from engine.hints.strategy import Strategy
 from engine.hints.view import TURNED_UP, Columns, MoveTuple, View, after_move
 
 WON = "The game is won."
@@ -26,10 +25,14 @@ _SUIT = "Builds in suit.", "build in suit"
 _RANK = "Builds down, and uncovers a card.", "build down"
 
 
-def explain(view: View, strategy: Strategy, moves: Sequence[MoveTuple]) -> str:
+# How many cards in a column lie beneath the one card that they need.
+Knots = Callable[[bytes], int]
+
+
+def explain(view: View, moves: Sequence[MoveTuple], knots: Knots) -> str:
     """The gain of the plan's first move, or else the gain that it prepares."""
     *befores, end = accumulate(moves, after_move, initial=view.columns)
-    first, *later = map(partial(_gain, strategy), befores, moves)
+    first, *later = map(partial(_gain, knots), befores, moves)
     if first:
         return first[0]
     spaces_made = end.count(b"") - view.columns.count(b"")
@@ -41,7 +44,7 @@ def explain(view: View, strategy: Strategy, moves: Sequence[MoveTuple]) -> str:
     return f"Makes way to {aim[1]}." if aim else TIDY
 
 
-def _gain(strategy: Strategy, before: Columns, move: MoveTuple) -> tuple[str, str] | None:
+def _gain(knots: Knots, before: Columns, move: MoveTuple) -> tuple[str, str] | None:
     source, target, count = move
     after = after_move(before, move)
     card, left, onto = before[source][-count], before[source][:-count], before[target]
@@ -49,7 +52,7 @@ def _gain(strategy: Strategy, before: Columns, move: MoveTuple) -> tuple[str, st
         return _CLEAR
     if after[source].endswith(TURNED_UP):
         return _TURN
-    if sum(map(strategy.knots, after)) < sum(map(strategy.knots, before)):
+    if sum(map(knots, after)) < sum(map(knots, before)):
         return _UNTIE
     if not onto:
         return None

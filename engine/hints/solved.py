@@ -14,7 +14,7 @@ from msgspec.structs import replace
 
 from engine.hints import reasons
 from engine.hints.hint import Hint
-from engine.hints.strategy import Strategy
+from engine.hints.simple.strategy import Strategy
 from engine.hints.view import View
 from engine.hints.visible import leads_to_dead_end, visible_hint
 from engine.play import Move
@@ -71,5 +71,5 @@ def searched_hint(search: ExactSearch, strategy: Strategy, seconds: float) -> Hi
         move=moves[0],
         basis="solver",
         winnable=replay(search.table.copy(), moves).won or None,
-        why=reasons.explain(View.of(search.table), strategy, plan),
+        why=reasons.explain(View.of(search.table), plan, strategy.knots),
     )

@@ -1,28 +1,55 @@
-"""The hint for a player who cannot see every card."""
+"""The hint for a player who cannot see every card.
+
+A game names its module of hints, whose `visible_hint` is plain Python. That module may also name
+a compiled `LOOKAHEAD`, which plays far better, but only by the rules of the built-in games.
+"""
 
 from importlib import import_module
+from typing import Protocol, cast
 
 from msgspec.structs import replace
 
 from engine.hints import reasons
-from engine.hints.hint import Hint
-from engine.hints.lookahead import plan
-from engine.hints.strategy import Strategy
-from engine.hints.view import MoveTuple, View, after_move
-from engine.play import Deal, Move, Step
+from engine.hints.hint import Hint, from_visible_cards
+from engine.hints.view import View
+from engine.hints.weights import tuned_as
+from engine.play import Step
+from engine.rules import Game
+from engine.solvers.families import loaded
 
 # After this many dead ends from one table, the mistake was probably made earlier.
 MOST_DEAD_ENDS = 3
 
 
-def visible_hint(view: View) -> Hint:
-    """The game's own hint, unless the player has followed that to a dead end and undone it."""
+class Lookahead(Protocol):
+    def load(self) -> None: ...
+
+    def hint(self, view: View) -> Hint | None:
+        """None leaves the table to the simple hints."""
+
+
+_ready: dict[str, Lookahead] = {}
+
+
+def load(game: Game) -> None:
+    """Compile the game's lookahead, or read it from the cache. A hint does this if need be."""
+    if (module := _lookahead_of(game)) and module not in _ready:
+        _ready[module] = cast(Lookahead, loaded(module))
+
+
+def visible_hint(view: View, wait: bool = True) -> Hint:
+    """The game's own hint, unless the player has followed that to a dead end and undone it.
+
+    Without `wait`, nothing is loaded: until `load` has ended, the simple hints stand in.
+    """
+    if wait:
+        load(view.game)
     hint = _ask_game(view)
     while hint.move and leads_to_dead_end(view, hint.move):
         view = replace(view, dead_ends=view.dead_ends | {hint.move})
         hint = _ask_game(view)
         if not hint.move or hint.move in view.dead_ends or len(view.dead_ends) == MOST_DEAD_ENDS:
-            return _hint(None, reasons.GO_BACK)
+            return from_visible_cards(None, reasons.GO_BACK)
     return hint
 
 
@@ -37,38 +64,16 @@ def leads_to_dead_end(view: View, move: Step) -> bool:
 
 def _ask_game(view: View) -> Hint:
     if view.won:
-        return _hint(None, reasons.WON)
+        return from_visible_cards(None, reasons.WON)
     if view.game.hints is None:
-        return _hint(None, reasons.UNSURE)
-    hint: Hint = import_module(view.game.hints).visible_hint(view)
-    return hint
+        return from_visible_cards(None, reasons.UNSURE)
+    lookahead = _ready.get(_lookahead_of(view.game) or "")
+    if lookahead and not view.dead_ends and (hint := lookahead.hint(view)):
+        return hint
+    return cast(Hint, import_module(view.game.hints).visible_hint(view))
 
 
-def planned_hint(view: View, strategy: Strategy) -> Hint:
-    """The first move of the lookahead's plan, for a game of columns alone.
-
-    On an open table this stands in for the solver, and offers only a move that cannot be
-    played back: any other might undo the solver's last hint, and so start a circle.
-    """
-    # A variant inherits its family's strategy, which may think of moves that it forbids.
-    legal = set(view.as_table().legal_moves())
-    openings = [move for move in strategy.moves(view, view.columns) if Move(*move) in legal]
-    openings = [move for move in openings if Move(*move) not in view.dead_ends]
-    if view.is_open or view.dead_ends:
-        openings = [move for move in openings if _one_way(view, move)]
-    if moves := plan(view, strategy, openings):
-        return _hint(Move(*moves[0]), reasons.explain(view, strategy, moves))
-    if view.stock_size and (view.game.deals_to_empty_columns or all(view.columns)):
-        return _hint(Deal(), reasons.DEAL)
-    return _hint(None, reasons.UNSURE if view.is_open else reasons.STUCK)
-
-
-def _one_way(view: View, move: MoveTuple) -> bool:
-    source, _, count = move
-    column = view.columns[source]
-    clears = sum(map(len, after_move(view.columns, move))) < sum(map(len, view.columns))
-    return clears or view.game.refusal(column[-count:], column[:-count]) is not None
-
-
-def _hint(move: Step | None, why: str) -> Hint:
-    return Hint(move=move, basis="visible", winnable=None, why=why)
+def _lookahead_of(game: Game) -> str | None:
+    if game.hints is None or tuned_as(game) is None:
+        return None
+    return getattr(import_module(game.hints), "LOOKAHEAD", None)

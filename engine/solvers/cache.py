@@ -19,8 +19,11 @@ _SHARED_FILES = (
     _ENGINE / "games" / "foundations.py",
     _SOLVERS / "compiled.py",
 )
-# A package takes its rules from the file of its own name in `games`, unless it is listed here.
-_RULES_OF = {"endgame": "spider"}
+# A package is built from the rules and the solver of its own name, and from what is listed here.
+_BUILT_ON = {
+    "endgame": ["games/spider.py"],
+    "hints-lookahead": ["games/scorpion.py", "solvers/scorpion/*"],
+}
 _HINTS = "hints-"
 _KEY_LENGTH = 16
 
@@ -42,7 +45,8 @@ def sources_of(package: str) -> list[Path]:
     """The code and data files that go into a package's machine code."""
     name = package.removeprefix(_HINTS)
     paths = {
-        _ENGINE / "games" / f"{_RULES_OF.get(name, name)}.py",
+        _ENGINE / "games" / f"{name}.py",
+        *(path for pattern in _BUILT_ON.get(package, ()) for path in _ENGINE.glob(pattern)),
         *(_SOLVERS / name).rglob("*"),
         *(_SOLVERS / "exact").rglob("*"),
     }

@@ -1,14 +1,32 @@
 """Klondike hints. They know the stock only once the play's own moves have been through it."""
 
-from engine.hints import reasons
-from engine.hints.hint import Hint
+from msgspec.structs import replace
+
+from engine.hints import reasons, visible
+from engine.hints.hint import Hint, from_visible_cards
 from engine.hints.klondike import first_good_move
 from engine.hints.klondike.explanations import explain
 from engine.hints.view import View
+from engine.solvers import solve
+from engine.table import Table
+
+LOOKAHEAD = "engine.hints.klondike.lookahead"
 
 
 def visible_hint(view: View) -> Hint:
-    table = view.as_table()
     if not (steps := first_good_move.plan(view)):
-        return Hint(move=None, basis="visible", winnable=None, why=reasons.STUCK)
-    return Hint(move=steps[0], basis="visible", winnable=None, why=explain(table, steps))
+        return from_visible_cards(None, reasons.STUCK)
+    return from_visible_cards(steps[0], explain(view.as_table(), steps))
+
+
+def solver_hint(table: Table, seconds: float) -> Hint | None:
+    """A deal makes the table no longer open, so the move must be the visible hint's own."""
+    if solve(table, seconds / 2).verdict == "lost":
+        return Hint(move=None, basis="solver", winnable=False, why=reasons.LOST)
+    hint, after = visible.visible_hint(View.of(table)), table.copy()
+    if hint.move is None:
+        return None
+    after.play(hint.move)
+    return replace(
+        hint, basis="solver", winnable=solve(after, seconds / 2).verdict == "won" or None
+    )

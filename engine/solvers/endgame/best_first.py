@@ -41,8 +41,8 @@ class EndgameSearch(ExactSearch):
     def _advance(self, frontier: Frontier, work_limit: int) -> None:
         advance(frontier, self._options, work_limit, *self._scratch)
 
-    def _as_move(self, table: Table, step: int) -> Step:
-        return b.as_move(table, step, self._sorts)
+    def moves(self) -> list[Step]:
+        return self._moves_by(lambda table, step: b.as_move(table, step, self._sorts))
 
 
 @compiled(entry=True)

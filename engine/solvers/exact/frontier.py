@@ -48,6 +48,29 @@ class Frontier(NamedTuple):
     counts: Numbers
 
 
+def small_frontier(rows: int, width: int) -> Frontier:
+    """For a search that knows its size. `width` is in words."""
+    words = np.empty((rows, width), np.int64)
+    return Frontier(
+        boards=words.view(np.uint8),
+        words=words,
+        origins=np.empty((rows, len(ORIGINS)), np.int32),
+        # The next power of two that keeps the hash table at most half full.
+        slots=np.zeros(2 << rows.bit_length(), np.int64),
+        heap=np.empty(rows, np.int64),
+        counts=np.zeros(len(COUNTS), np.int64),
+    )
+
+
+@compiled
+def clear(frontier: Frontier) -> None:
+    for place in range(len(frontier.slots)):
+        frontier.slots[place] = 0
+    for place in range(len(frontier.counts)):
+        frontier.counts[place] = 0
+    frontier.counts[BEST_COST] = MAX_COST
+
+
 @compiled
 def searching(frontier: Frontier, work_limit: int) -> bool:
     counts = frontier.counts

@@ -3,6 +3,7 @@
 import math
 import sys
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 
 import numpy as np
 
@@ -54,8 +55,8 @@ class ExactSearch(ABC):
         """Try positions until the work is done, one wins or none is left."""
 
     @abstractmethod
-    def _as_move(self, table: Table, step: int) -> Step:
-        """What a step of the compiled search means on this table."""
+    def moves(self) -> list[Step]:
+        """The way to the win, or else to the cheapest position met."""
 
     @property
     def work(self) -> int:
@@ -72,16 +73,20 @@ class ExactSearch(ABC):
             self._advance(self._frontier, min(self.work + SLICE_WORK, work_limit))
         return "won"
 
-    def moves(self) -> list[Step]:
-        """The way to the win, or else to the cheapest position met."""
+    def _best_steps(self) -> list[int]:
+        """That way, as the compiled search numbers its steps."""
         steps = []
         node = self._frontier.counts[f.BEST]
         while node != f.ROOT:
             steps.append(int(self._frontier.origins[node, f.STEP]))
             node = self._frontier.origins[node, f.PARENT]
+        return steps[::-1]
+
+    def _moves_by(self, as_move: Callable[[Table, int], Step]) -> list[Step]:
+        """For a search whose every step is one move. `as_move` reads a step on its table."""
         table = self.table.copy()
-        for step in reversed(steps):
-            table.play(self._as_move(table, step))
+        for step in self._best_steps():
+            table.play(as_move(table, step))
         return table.steps[self.table.move_count :]
 
     def _make_room(self) -> bool:

@@ -95,9 +95,6 @@ class FreeCellSearch(ExactSearch):
     def _advance(self, frontier: Frontier, work_limit: int) -> None:
         advance(frontier, self._aim, work_limit, self._above, self._steps, self._tried_at_depth)
 
-    def _as_move(self, table: Table, step: int) -> Step:
-        return Line(table).play(step)
-
 
 @compiled(entry=True)
 def advance(

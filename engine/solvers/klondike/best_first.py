@@ -26,13 +26,17 @@ DRAW_ONE = Weights(face_down=8, base=4, not_home=1, wave=2)
 DRAW_THREE = Weights(face_down=8, base=4, stock_card=2, waste_card=2, not_home=1, wave=2)
 
 
+def weights_for(setup: Setup) -> Weights:
+    return DRAW_ONE if setup.deal_size == 1 else DRAW_THREE
+
+
 class KlondikeSearch(ExactSearch):
     def __init__(
         self, table: Table, *, rules: int = pruning.ALL_RULES, memory_bytes: int = MEMORY_BYTES
     ) -> None:
         self._setup, position = read(table)
         self._rules = rules
-        self._weights = DRAW_ONE if self._setup.deal_size == 1 else DRAW_THREE
+        self._weights = weights_for(self._setup)
         start = np.zeros((1, WORDS), np.int64)
         store(position, start, f.ROOT)
         super().__init__(table, start.tobytes(), memory_bytes)
@@ -40,16 +44,8 @@ class KlondikeSearch(ExactSearch):
     def _advance(self, frontier: Frontier, work_limit: int) -> None:
         advance(frontier, self._setup, self._rules, self._weights, work_limit)
 
-    def _as_move(self, table: Table, step: int) -> Step:
-        raise NotImplementedError
-
     def moves(self) -> list[Step]:
-        steps = []
-        node = self._frontier.counts[f.BEST]
-        while node != f.ROOT:
-            steps.append(int(self._frontier.origins[node, f.STEP]))
-            node = self._frontier.origins[node, f.PARENT]
-        return steps_of(self.table, steps[::-1])
+        return steps_of(self.table, self._best_steps())
 
 
 @compiled(entry=True)
@@ -59,18 +55,18 @@ def advance(
     words, kept = frontier.words, frontier.counts[f.KEPT]
     if not kept:
         # Passing `kept`, which is ROOT, and not a constant saves compiling everything twice.
-        _offer(frontier, setup, rules, weights, stored(setup, words, kept), kept, kept)
+        offer(frontier, setup, rules, weights, stored(setup, words, kept), kept, kept)
     while f.searching(frontier, work_limit):
         node = f.take_cheapest(frontier)
         position = stored(setup, words, node)
         to_home, to_column = pruning.moves_to_try(setup, position, rules)
         while to_home | to_column:
             move, to_home, to_column = take_move(to_home, to_column)
-            _offer(frontier, setup, rules, weights, after(setup, position, move), node, move)
+            offer(frontier, setup, rules, weights, after(setup, position, move), node, move)
 
 
 @compiled
-def _offer(
+def offer(
     frontier: Frontier,
     setup: Setup,
     rules: int,

@@ -58,8 +58,8 @@ class ScorpionSearch(ExactSearch):
     def _advance(self, frontier: Frontier, work_limit: int) -> None:
         advance(frontier, self._options, work_limit, *self._scratch)
 
-    def _as_move(self, table: Table, step: int) -> Step:
-        return b.as_move(table, step)
+    def moves(self) -> list[Step]:
+        return self._moves_by(b.as_move)
 
 
 @compiled(entry=True)

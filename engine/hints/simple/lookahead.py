@@ -8,8 +8,11 @@ one, and hints never go round in a circle. docs/hints.md has the argument.
 from functools import cache, partial
 from heapq import heappop, heappush
 
-from engine.hints.strategy import Strategy
+from engine.hints import reasons
+from engine.hints.hint import Hint, from_visible_cards
+from engine.hints.simple.strategy import Strategy
 from engine.hints.view import TURNED_UP, Columns, MoveTuple, View, after_move
+from engine.play import Deal, Move
 
 # Counted in moves imagined. Costing a column not seen before is the slow part, and is not
 # counted because it depends on the search's past: the limit leaves room for it.
@@ -18,6 +21,32 @@ POSITION_WORK = 4
 # More than it costs to move one card to the floor, so that filling a column for a deal is a gain.
 UNFILLED_COLUMN = 40
 TOO_FEW_TO_DEAL = 1_000
+
+
+def planned_hint(view: View, strategy: Strategy) -> Hint:
+    """The first move of the lookahead's plan, for a game of columns alone.
+
+    On an open table this stands in for the solver, and offers only a move that cannot be
+    played back: any other might undo the solver's last hint, and so start a circle.
+    """
+    # A variant inherits its family's strategy, which may think of moves that it forbids.
+    legal = set(view.as_table().legal_moves())
+    openings = [move for move in strategy.moves(view, view.columns) if Move(*move) in legal]
+    openings = [move for move in openings if Move(*move) not in view.dead_ends]
+    if view.is_open or view.dead_ends:
+        openings = [move for move in openings if _one_way(view, move)]
+    if moves := plan(view, strategy, openings):
+        return from_visible_cards(Move(*moves[0]), reasons.explain(view, moves, strategy.knots))
+    if view.stock_size and (view.game.deals_to_empty_columns or all(view.columns)):
+        return from_visible_cards(Deal(), reasons.DEAL)
+    return from_visible_cards(None, reasons.UNSURE if view.is_open else reasons.STUCK)
+
+
+def _one_way(view: View, move: MoveTuple) -> bool:
+    source, _, count = move
+    column = view.columns[source]
+    clears = sum(map(len, after_move(view.columns, move))) < sum(map(len, view.columns))
+    return clears or view.game.refusal(column[-count:], column[:-count]) is not None
 
 
 def plan(
