@@ -16,23 +16,25 @@ import numpy as np
 
 from engine import GAMES, Deal, Move, Table, deal
 from engine.hints import View
+from engine.hints.solved import solver_hint
 from engine.hints.weights import WEIGHTS_FILE, all_weights
 
 # A weight is tuned as the logarithm of itself plus this, so that it can reach zero and leave it.
 OFFSET = 10
 REPORTS = 10
+SOLVER_SECONDS = 0.02
 
 
 def play_out(table: Table, lookahead: ModuleType, weights: Any, positions: int) -> float:
     """1 for a win, and otherwise up to a half, by the share of the hidden cards turned up."""
     hidden = sum(map(len, table.down))
-    while not table.won:
+    while not table.is_open:
         steps = lookahead.plan(View.of(table), weights, positions)
-        if not steps and (table.game.foundations or table.game.deal_refusal(table)):
+        if not steps and table.game.deal_refusal(table):
             return (1 - sum(map(len, table.down)) / hidden) ** 2 / 2
         for step in steps or [Deal()]:
             table.play(Move(*step) if isinstance(step, tuple) else step)
-    return 1
+    return 1 if solver_hint(table, SOLVER_SECONDS).winnable else 0.5
 
 
 @click.command(help=__doc__)

@@ -87,6 +87,7 @@ def load() -> None:
 
 
 def plan(view: View, weights: Weights, positions: int = POSITIONS) -> list[MoveTuple]:
+    """For a table that is not open."""
     unseen = np.array(_unseen(view), np.int64)
     settings = Settings(
         weights=weights,
