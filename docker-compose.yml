@@ -69,6 +69,14 @@ services:
   redis:
     image: valkey/valkey:9
     restart: unless-stopped
+    command:
+      - valkey-server
+      - --maxmemory
+      - ${REDIS_MEMORY:-1gb}
+      - --maxmemory-policy
+      - volatile-ttl
+      - --lazyfree-lazy-expire
+      - "yes"
     volumes:
       - redis:/data
     healthcheck:

@@ -4,7 +4,6 @@ import asyncio
 from pathlib import Path
 
 import click
-from redis import RedisError
 from rich.console import Console
 from rich.filesize import decimal
 
@@ -14,6 +13,7 @@ from cli.serve import apply_migrations
 from cli.text import printable
 from service.leaderboards.index import forget_boards
 from service.settings import load_settings
+from service.stores.redis_link import RedisAway
 
 
 @click.command()
@@ -65,8 +65,8 @@ def restore(file: Path, replace: bool) -> None:
         apply_migrations(settings)
         try:
             asyncio.run(forget_boards(settings.redis_url))
-        except (RedisError, OSError) as error:
+        except RedisAway as away:
             raise CannotRun(
-                f"Redis may still hold the old leaderboards ({error}): once it answers, run"
-                " `winnable admin rebuild`."
+                f"Redis may still hold the old leaderboards ({away.__cause__!r}): once it answers,"
+                " run `winnable admin rebuild`."
             ) from None

@@ -10,8 +10,13 @@ from threading import Thread
 import click
 
 from cli.runtime import CannotRun, servers
-from cli.runtime.crew import api_processes, connections_for, shared_environment, worker_processes
 from cli.runtime.listener import Listener
+from cli.runtime.processes import (
+    api_processes,
+    connections_for,
+    shared_environment,
+    worker_processes,
+)
 from cli.runtime.reach import redis_fault
 from cli.runtime.signals import until_stopped
 from cli.runtime.stores import Stores

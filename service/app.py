@@ -1,5 +1,6 @@
 """The app factory."""
 
+import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
@@ -10,6 +11,7 @@ from service.attempts.routes import attempts_router
 from service.backend import Backend
 from service.clubs.routes import clubs_router
 from service.dailies.routes import dailies_router
+from service.http.admission import Admission
 from service.http.cors import cors_for
 from service.http.errors import problem_response
 from service.http.gateway import Gateway
@@ -21,9 +23,13 @@ from service.operations.routes import operations_router
 from service.play.routes import play_router
 from service.players.routes import players_router
 from service.reports.routes import reports_router
+from service.runtime.tasks import cancel_all
 from service.settings import Settings
 from service.staff.routes import staff_router
 from service.wins.routes import wins_router
+
+# A second each.
+WAITS_FOR_DAILIES = 60
 
 
 def create_app(settings: Settings) -> Gateway:
@@ -34,14 +40,17 @@ def app_for(backend: Backend) -> Gateway:
     @asynccontextmanager
     async def lifespan(_app: Litestar) -> AsyncIterator[None]:
         async with backend.running():
-            backend.hints.warm_up()
+            backend.hints.start()
+            loading = asyncio.create_task(_load_hints(backend))
             yield
+            await cancel_all([loading])
 
     api = _api(backend)
+    shared = {"auth": backend.auth, "keys": backend.keys, "clock": backend.clock}
     app = Litestar(
         [*api, reference_router(api), table_router()],
         lifespan=[lifespan],
-        state=State({"auth": backend.auth, "keys": backend.keys, "clock": backend.clock}),
+        state=State(shared | {"admission": Admission()}),
         exception_handlers={Exception: problem_response},
         cors_config=cors_for(backend.settings.cors_origins),
         # service.http.reference writes the document, and service.runtime.logs sets up logging.
@@ -49,6 +58,15 @@ def app_for(backend: Backend) -> Gateway:
         logging_config=None,
     )
     return Gateway(app, backend.settings.cors_origins)
+
+
+async def _load_hints(backend: Backend) -> None:
+    """At a first start the workers need every core, until today's dailies are solved."""
+    for _ in range(WAITS_FOR_DAILIES):
+        if backend.dailies.are_ready():
+            break
+        await asyncio.sleep(1)
+    backend.hints.load()
 
 
 def _api(backend: Backend) -> list[Router]:
@@ -64,7 +82,7 @@ def _api(backend: Backend) -> list[Router]:
         codes_router(backend.codes),
         reports_router(backend.reports),
         history_router(backend.history),
-        play_router(backend.deals, backend.hints, settings),
+        play_router(backend.deals, dailies, backend.hints, settings),
         staff_router(backend.database),
         operations_router(
             backend.upkeep, backend.redis, dailies, backend.deals, backend.leaderboards, settings

@@ -16,10 +16,11 @@ from service.moderation.moderation import Moderation
 from service.operations.upkeep import Upkeep
 from service.play.hints import Hints
 from service.players.auth import Auth
+from service.players.names import BlockedWords
 from service.players.players import Players
 from service.reports.reports import Reports
 from service.runtime.clock import Clock, system_clock
-from service.settings import Settings
+from service.settings import Settings, blocked_names
 from service.staff.keys import Keys
 from service.stores.database import Database
 from service.stores.migrations import migrate
@@ -37,7 +38,7 @@ class Backend:
         self.deals = Deals(database)
         self.dailies = Dailies(database, settings, clock)
         self.keys = Keys(database, clock)
-        self.players = Players(database, clock)
+        self.players = Players(database, BlockedWords(blocked_names(settings)), clock)
         limiter = RateLimiter(self.redis, enabled=settings.rate_limits == "on")
         self.auth = Auth(self.players, limiter, settings)
 

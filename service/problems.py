@@ -20,6 +20,7 @@ STATUS_OF = {
     "club_limit": 409,
     "stale_attempt": 409,
     "too_many_reports": 409,
+    "too_many_tokens": 409,
     "too_many_wins": 409,
     "too_large": 413,
     "illegal_move": 422,

@@ -10,7 +10,6 @@ from typing import Any
 import msgspec
 import structlog
 from arq import ArqRedis, Worker, cron, func
-from redis.asyncio import ConnectionPool
 from redis.exceptions import RedisError
 
 from service.problems import Unavailable
@@ -19,6 +18,7 @@ from service.runtime.tasks import cancel_all
 from service.settings import Settings
 from service.stores.database import Database
 from service.stores.migrations import MigrationError, migrate
+from service.stores.redis_link import connection_pool
 from workers.jobs import Jobs
 from workers.plan import Job
 
@@ -59,7 +59,7 @@ async def work(settings: Settings, clock: Clock = system_clock) -> None:
     assert settings.redis_url
     await migrate(settings.database_url)
     queue = ArqRedis(
-        ConnectionPool.from_url(settings.redis_url, socket_timeout=REDIS_SECONDS),
+        connection_pool(settings.redis_url, socket_timeout=REDIS_SECONDS),
         job_serializer=_encode,
         job_deserializer=msgspec.msgpack.decode,
         default_queue_name=QUEUE,

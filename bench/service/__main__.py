@@ -12,14 +12,14 @@ import uvloop
 from bench.service import report
 from bench.service.board_size import measure_board_size
 from bench.service.hint_flood import measure_hint_flood
+from bench.service.install import install_of, new_database
 from bench.service.load import FINAL_TIME
 from bench.service.outage import measure_outage
 from bench.service.plays import USUAL_MOVES, paddable_deal, win_body
 from bench.service.rebuilding import fill_bare_board, measure_rebuild
 from bench.service.replaying import measure_replay
 from bench.service.throughput import SLOWEST_MS, first_wins, measure_storage, measure_throughput
-from bench.service.town import new_database, town_of
-from bench.service.workforce import measure_workers
+from bench.service.workers import measure_workers
 from cli.runtime.stores import Stores
 from service.runtime.logs import configure_logging
 from service.settings import Settings
@@ -57,7 +57,7 @@ async def _measure(stores: Stores, sections: Collection[str], players: int) -> N
     async with AsyncExitStack() as stack:
         large, small = [
             await stack.enter_async_context(
-                town_of(await new_database(stores.settings, number), solved, size, NEWCOMERS)
+                install_of(await new_database(stores.settings, number), solved, size, NEWCOMERS)
             )
             for number, size in enumerate((players, SMALL_BOARD), 1)
         ]

@@ -5,16 +5,16 @@ import json
 from random import Random
 from urllib.request import urlopen
 
+from bench.service.install import Install, player_id
 from bench.service.load import Load, rates
 from bench.service.report import compare
 from bench.service.throughput import SLOWEST_MS
-from bench.service.town import Town, player_id
 
 ASKED = 20_000
 PAGE = 50
 
 
-async def measure_board_size(large: Town, small: Town, body: bytes) -> None:
+async def measure_board_size(large: Install, small: Install, body: bytes) -> None:
     with large.serving() as large_url, small.serving() as small_url:
         many = await _loads(large, large_url, body)
         few = await _loads(small, small_url, body)
@@ -25,31 +25,31 @@ async def measure_board_size(large: Town, small: Town, body: bytes) -> None:
             )
 
 
-async def _loads(town: Town, url: str, body: bytes) -> dict[str, Load]:
-    players = Random(1).choices(range(1, town.ranked + 1), k=ASKED)
-    around = [f"{town.top_path}?around={player_id(number)}" for number in players]
+async def _loads(install: Install, url: str, body: bytes) -> dict[str, Load]:
+    players = Random(1).choices(range(1, install.ranked + 1), k=ASKED)
+    around = [f"{install.top_path}?around={player_id(number)}" for number in players]
     # Improvements, so that the small board stays small.
-    wins = [f"{town.wins_path} bench-{n} {SLOWEST_MS - turn}" for turn, n in enumerate(players)]
+    wins = [f"{install.wins_path} bench-{n} {SLOWEST_MS - turn}" for turn, n in enumerate(players)]
     return {
-        "top page": Load(url, [town.top_path], connections=1),
-        "last page": Load(url, [await _last_page(town, url)], connections=1),
+        "top page": Load(url, [install.top_path], connections=1),
+        "last page": Load(url, [await _last_page(install, url)], connections=1),
         "`around` a random player": Load(url, around, connections=1),
         "a random player's better win": Load(url, wins, body, connections=1),
     }
 
 
-async def _last_page(town: Town, url: str) -> str:
+async def _last_page(install: Install, url: str) -> str:
     async def page(query: str) -> dict:
-        with await asyncio.to_thread(urlopen, f"{url}{town.top_path}?{query}") as answer:
+        with await asyncio.to_thread(urlopen, f"{url}{install.top_path}?{query}") as answer:
             return json.load(answer)
 
-    player = await town.backend.database.fetchval(
+    player = await install.backend.database.fetchval(
         """SELECT player_id FROM standings WHERE game = $1 AND period = $2 AND win_count > 0
         ORDER BY -score DESC, time_ms DESC, sequence DESC OFFSET $3 LIMIT 1""",
-        *town.boards[0],
+        *install.boards[0],
         PAGE,
     )
     cursor = (await page(f"around={player}&limit=1"))["next"]
     last = await page(f"cursor={cursor}")
     assert (len(last["items"]), last["items"][-1]["rank"]) == (PAGE, last["player_count"])
-    return f"{town.top_path}?cursor={cursor}"
+    return f"{install.top_path}?cursor={cursor}"

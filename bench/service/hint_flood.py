@@ -4,10 +4,10 @@ import asyncio
 
 import msgspec
 
+from bench.service.install import Install
 from bench.service.load import Load
 from bench.service.plays import GAME
 from bench.service.report import compare, state
-from bench.service.town import Town
 from engine import Play, Table, deal, layout_of
 
 SECONDS = 6
@@ -27,8 +27,8 @@ def hard_open_play() -> bytes:
     return msgspec.json.encode(Play(GAME.name, layout=layout_of(opened)))
 
 
-async def measure_hint_flood(town: Town) -> None:
-    with town.serving() as url:
+async def measure_hint_flood(install: Install) -> None:
+    with install.serving() as url:
         daily = Load(url, [f"/v1/dailies/{GAME.name}/today"], connections=1, pause_ms=PAUSE_MS)
         hints = Load(url, ["/v1/hints bench-1"], hard_open_play(), ASKERS, may_be_refused=True)
         await daily.run(WARM_UP_SECONDS)

@@ -4,19 +4,19 @@ import asyncio
 import os
 import signal
 
+from bench.service.install import Install
 from bench.service.load import Load
 from bench.service.report import compare
 from bench.service.throughput import WINNERS, WINNERS_PAUSE_MS
-from bench.service.town import Town
 
 SECONDS = 6
 READERS = 8
 
 
-async def measure_outage(town: Town, redis_pid: int, body: bytes, wins: list[str]) -> None:
-    with town.serving() as url:
+async def measure_outage(install: Install, redis_pid: int, body: bytes, wins: list[str]) -> None:
+    with install.serving() as url:
         loads = {
-            "page": Load(url, [town.top_path], connections=READERS, pause_ms=WINNERS_PAUSE_MS),
+            "page": Load(url, [install.top_path], connections=READERS, pause_ms=WINNERS_PAUSE_MS),
             "win": Load(url, wins, body, WINNERS, WINNERS_PAUSE_MS),
         }
         well = await asyncio.gather(*(load.run(SECONDS) for load in loads.values()))

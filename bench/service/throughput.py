@@ -4,33 +4,33 @@ import asyncio
 from urllib.request import urlopen
 
 from bench.service import bare
+from bench.service.install import Install
 from bench.service.load import ROUNDS, SECONDS, Load, rates
 from bench.service.plays import GAME
 from bench.service.report import compare, state
-from bench.service.town import Town
 
 # Ten million wins a day are 116 a second.
 WINNERS, WINNERS_PAUSE_MS = 4, 25
 SLOWEST_MS = 10_000_000
 
 
-def first_wins(town: Town, newcomers: int) -> list[str]:
+def first_wins(install: Install, newcomers: int) -> list[str]:
     """Each is faster than the last, so each takes rank 1 and changes the top page."""
-    players = range(town.ranked + 1, town.ranked + newcomers + 1)
-    return [f"{town.wins_path} bench-{number} {SLOWEST_MS - number}" for number in players]
+    players = range(install.ranked + 1, install.ranked + newcomers + 1)
+    return [f"{install.wins_path} bench-{number} {SLOWEST_MS - number}" for number in players]
 
 
-async def measure_throughput(town: Town, body: bytes, wins: list[str]) -> None:
-    redis = town.backend.redis.client
+async def measure_throughput(install: Install, body: bytes, wins: list[str]) -> None:
+    redis = install.backend.redis.client
     daily_path = f"/v1/dailies/{GAME.name}/today"
-    with town.serving() as url:
+    with install.serving() as url:
         with await asyncio.to_thread(urlopen, url + daily_path) as daily:
             await redis.set(bare.DAILY_KEY, daily.read())
-        with town.serving("bench.service.bare", "/daily") as bare_url:
+        with install.serving("bench.service.bare", "/daily") as bare_url:
             ours, baseline = await rates([Load(url, [daily_path]), Load(bare_url, ["/daily"])])
             compare("today's daily", ours, baseline, "/s", "≥ 0.8")
 
-            top = Load(url, [town.top_path])
+            top = Load(url, [install.top_path])
             ours, baseline = await rates([top, Load(bare_url, ["/top"])])
             compare("top 50, quiet board", ours, baseline, "/s", "≥ 0.8")
 
@@ -39,16 +39,16 @@ async def measure_throughput(town: Town, body: bytes, wins: list[str]) -> None:
             what = f"top 50, while {sent[1].rate:.0f} wins a second change it"
             compare(what, sent[0].rate, baseline, "/s", "≥ 0.5")
 
-            inserts = [line.replace(town.wins_path, "/wins") for line in wins]
+            inserts = [line.replace(install.wins_path, "/wins") for line in wins]
             ours, baseline = await rates([Load(url, wins, body), Load(bare_url, inserts, body)])
             compare("a 200-move win: verified, committed, ranked", ours, baseline, "/s", "≥ 0.3")
 
 
-async def measure_storage(town: Town, body: bytes, wins: list[str]) -> None:
+async def measure_storage(install: Install, body: bytes, wins: list[str]) -> None:
     """What first wins add to a database that has next to nothing in it."""
 
     async def stored() -> tuple[int, int, int]:
-        database = town.backend.database
+        database = install.backend.database
         sizes = [
             await database.fetchval("SELECT pg_total_relation_size($1::text::regclass)", table)
             for table in ("wins", "standings")
@@ -56,8 +56,10 @@ async def measure_storage(town: Town, body: bytes, wins: list[str]) -> None:
         return await database.fetchval("SELECT count(*) FROM wins"), *sizes
 
     before = await stored()
-    with town.serving() as url:
+    with install.serving() as url:
         await Load(url, wins, body).run(ROUNDS * SECONDS)
     count, win_bytes, standing_bytes = (b - a for a, b in zip(before, await stored(), strict=True))
     state("Postgres, a 200-move win with its indexes", win_bytes / count, "B")
-    state("Postgres, one standing with its indexes", standing_bytes / count / len(town.boards), "B")
+    state(
+        "Postgres, one standing with its indexes", standing_bytes / count / len(install.boards), "B"
+    )

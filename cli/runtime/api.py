@@ -8,25 +8,23 @@ import uvicorn
 from litestar.types import ASGIApp
 
 from cli.runtime.listener import BACKLOG, DRAIN_SECONDS
-from cli.runtime.protocol import LimitedHeads
+from cli.runtime.protocol import LimitedHttp, allow_more_connections
 from service.app import create_app
 from service.runtime.logs import configure_logging
 from service.settings import load_settings
 
-# Longer than a load balancer's usual minute, so that it is never we who close a reused connection.
-KEEP_ALIVE_SECONDS = 75
-
 
 def serve_api(app: ASGIApp, descriptor: int) -> None:
     configure_logging()
+    allow_more_connections()
     config = uvicorn.Config(
         app,
         loop="uvloop",
-        http=LimitedHeads,
+        http=LimitedHttp,
         ws="none",
         lifespan="on",
         backlog=BACKLOG,
-        timeout_keep_alive=KEEP_ALIVE_SECONDS,
+        timeout_keep_alive=load_settings().keep_alive_seconds,
         timeout_graceful_shutdown=DRAIN_SECONDS,
         server_header=False,
         # The service writes its own access log, and knows which proxies to trust.

@@ -15,6 +15,8 @@ from cli.runtime.server import STOP_SECONDS, EmbeddedServer
 PORT = 5432
 ROLE = "winnable"
 DEFAULT_CONNECTIONS = 200
+# Redis may take one part in this many.
+REDIS_SHARE_OF_MEMORY = 4
 
 _INITDB_OPTIONS = (
     f"--username={ROLE}",
@@ -133,6 +135,9 @@ class EmbeddedRedis(EmbeddedServer):
             "unixsocket": self.socket_name,
             "unixsocketperm": "700",
             "save": "",
+            "maxmemory": str(_machine_memory() // REDIS_SHARE_OF_MEMORY),
+            "maxmemory-policy": "volatile-ttl",
+            "lazyfree-lazy-expire": "yes",
         }
         arguments = [word for name, value in settings.items() for word in (f"--{name}", value)]
         return self._spawn([valkey_program(), *arguments], lock, cwd=self.data)
@@ -141,3 +146,7 @@ class EmbeddedRedis(EmbeddedServer):
         # It listens before it loads a snapshot, and exits if that snapshot is damaged.
         loading = self.is_ours and b"Ready to accept connections" not in self.log.read_bytes()
         return not loading and super()._answers()
+
+
+def _machine_memory() -> int:
+    return os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES")

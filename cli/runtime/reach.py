@@ -11,6 +11,7 @@ from cli.runtime.errors import CannotRun
 from service.settings import Settings
 from service.stores.database import one_connection
 from service.stores.database_url import DatabaseUrl
+from service.stores.redis_link import tls_options
 
 PING_SECONDS = 2
 
@@ -67,7 +68,10 @@ def redis_fault(url: str) -> str | None:
     """Why Redis cannot be used just now. The service runs without it, but not with a bad URL."""
     try:
         with redis.Redis.from_url(
-            url, socket_timeout=PING_SECONDS, socket_connect_timeout=PING_SECONDS
+            url,
+            socket_timeout=PING_SECONDS,
+            socket_connect_timeout=PING_SECONDS,
+            **tls_options(url),
         ) as client:
             client.ping()
     except (ValueError, TypeError):

@@ -16,7 +16,7 @@ from engine.hints import reasons
 from engine.hints.hint import Hint
 from engine.hints.simple.strategy import Strategy
 from engine.hints.view import View
-from engine.hints.visible import leads_to_dead_end, visible_hint
+from engine.hints.visible import leads_to_dead_end, load, visible_hint
 from engine.play import Move
 from engine.replay import replay
 from engine.solvers.budget import Budget
@@ -29,25 +29,28 @@ if TYPE_CHECKING:
 WORK_PER_SECOND = 800_000
 
 
-def solver_hint(table: Table, seconds: float, view: View | None = None) -> Hint:
+def solver_hint(table: Table, seconds: float, view: View | None = None, wait: bool = True) -> Hint:
     """Blocks for `seconds` at most, loading aside. Ask with the same `seconds` each time.
 
     The game's `hints` module may offer a `solver_hint` of its own, which gives None when it has
     no answer. The visible hint then stands in. It also replaces an unproven move that the player
     has undone from a dead end. Give the `view` of the play if the table has lost its history.
+    `wait` is as for `visible_hint`.
     """
     if not table.is_open:
         raise ValueError("A solver hint would give away face-down cards or the stock.")
     if table.won:
         return Hint(move=None, basis="solver", winnable=True, why=reasons.WON)
     game, view = table.game, view or View.of(table)
+    if wait:
+        load(game)
     if game.hints and (ask := getattr(import_module(game.hints), "solver_hint", None)):
         # An inherited solver may make a move that this game forbids, or miss one that wins.
         with suppress(*() if game.names_own_solver else (ValueError,)):
             hint: Hint | None = ask(table, seconds)
             if hint and _can_be_given(hint, view):
                 return hint
-    return replace(visible_hint(view), basis="solver")
+    return replace(visible_hint(view, wait), basis="solver")
 
 
 def _can_be_given(hint: Hint, view: View) -> bool:

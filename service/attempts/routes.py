@@ -8,7 +8,7 @@ from service.http.paging import Page, Paging
 from service.http.paths import DayOrToday, GameName
 from service.http.rate_limits import RateLimit
 from service.http.requests import RawBody
-from service.http.routing import Now, get, put
+from service.http.routing import Received, get, put
 from service.players.auth import SignedIn
 from service.settings import Settings
 
@@ -22,7 +22,7 @@ def attempts_router(attempts: Attempts, dailies: Dailies, settings: Settings) ->
 
     @put(ATTEMPT, limit=SAVES, errors=[*DAILY_ERRORS, *refusals])
     async def save_attempt(
-        game: GameName, day: DayOrToday, body: RawBody[Save], received: Now, player: SignedIn
+        game: GameName, day: DayOrToday, body: RawBody[Save], received: Received, player: SignedIn
     ) -> Attempt:
         """Save an unfinished game. It is safe to retry"""
         daily = await named_daily(dailies, settings, game, day)

@@ -48,9 +48,14 @@ class Calendar:
         async with self._database.transaction() as connection:
             await connection.execute("SELECT pg_advisory_xact_lock($1)", Lock.CALENDAR)
             today = await self._set_hours(connection)
-            return {
-                game: await self._assign(connection, game, today) for game in self._settings.games
-            }
+            games = self._settings.games
+            gaps = {game: await self._assign(connection, game, today) for game in games}
+            if not any(0 in lacking.days for lacking in gaps.values()):
+                await connection.execute(
+                    "INSERT INTO launched_games SELECT unnest($1::text[]) ON CONFLICT DO NOTHING",
+                    games,
+                )
+            return gaps
 
     async def quick_pars(self, limit: int) -> list[QuickPar]:
         rows = await self._database.fetch(
@@ -96,7 +101,7 @@ class Calendar:
             "SELECT day, opens_at, closes_at, ranked_until FROM days WHERE day >= $1",
             now.date() - ONE_DAY * (settings.days_back + 3),
         )
-        stored = {day: Hours(*instants) for day, *instants in rows}
+        stored = {row["day"]: Hours.from_row(row) for row in rows}
         fixed = {d: h for d, h in stored.items() if h.opens_at <= now + FIXED_BEFORE_OPENING}
         today = today_among(fixed, now, ZoneInfo(settings.timezone))
         first = today - ONE_DAY * settings.days_back

@@ -1,6 +1,6 @@
 """The players' side of the dailies. Nothing leaves here before its day opens."""
 
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 from zoneinfo import ZoneInfo
 
 from engine import Game, Play
@@ -31,10 +31,11 @@ class Dailies:
         self._nearby: dict[tuple[str, date], DailySummary] = {}
         self._hours: dict[date, Hours] = {}
         self._days_filled: set[tuple[str, date]] = set()
+        self._launched: set[str] = set()
 
     async def refresh(self) -> None:
         about = self._clock().date()
-        window = about - NEARBY, about + NEARBY
+        window = about - NEARBY - timedelta(seconds=self._settings.grace_seconds), about + NEARBY
         async with self._database.connection() as connection:
             dailies = await connection.fetch(f"{_DAILIES} WHERE day BETWEEN $1 AND $2", *window)
             hours = await connection.fetch(
@@ -45,8 +46,10 @@ class Dailies:
             filled = await connection.fetch(
                 "SELECT game, day FROM dailies WHERE day >= $1", window[0]
             )
-        self._nearby = {(row["game"], row["day"]): DailySummary(*row) for row in dailies}
-        self._hours = {day: Hours(*instants) for day, *instants in hours}
+            launched = await connection.fetch("SELECT game FROM launched_games")
+        self._nearby = {(row["game"], row["day"]): DailySummary(**row) for row in dailies}
+        self._hours = {row["day"]: Hours.from_row(row) for row in hours}
+        self._launched = {row["game"] for row in launched}
         self._days_filled = {(game, day) for game, day in filled}
 
     def today(self) -> date:
@@ -61,6 +64,15 @@ class Dailies:
                 in_hand[game] += 1
         return in_hand
 
+    def are_ready(self) -> bool:
+        """Today's dailies are here. A game newly added to the install may still lack one."""
+        in_hand = self.days_in_hand()
+        return all(in_hand[game] for game in self._launched & set(in_hand) or in_hand)
+
+    def still_ranking(self) -> list[DailySummary]:
+        now = self._clock()
+        return [each for each in self._nearby.values() if each.opens_at <= now < each.ranked_until]
+
     async def find(self, game: str, day: date) -> DailySummary | None:
         """The daily, if it has opened."""
         daily = self._nearby.get((game, day))
@@ -68,7 +80,7 @@ class Dailies:
             row = await self._database.fetchrow(
                 f"{_DAILIES} WHERE dailies.game = $1 AND day = $2", game, day
             )
-            daily = DailySummary(*row) if row else None
+            daily = DailySummary(**row) if row else None
         return daily if daily and daily.opens_at <= self._clock() else None
 
     async def get(self, game: Game, day: date) -> DailySummary:
@@ -93,7 +105,7 @@ class Dailies:
             query.place(date) or date.max,
             query.limit + 1,
         )
-        return query.page([DailySummary(*row) for row in rows], lambda daily: daily.day)
+        return query.page([DailySummary(**row) for row in rows], lambda daily: daily.day)
 
     async def solution(self, daily: DailySummary) -> Play:
         if self._clock() < daily.ranked_until:

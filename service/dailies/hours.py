@@ -2,8 +2,10 @@
 
 from collections.abc import Mapping
 from datetime import UTC, date, datetime, time, timedelta
+from typing import Self
 from zoneinfo import ZoneInfo
 
+from asyncpg import Record
 from msgspec import Struct
 
 from service.settings import Settings
@@ -17,6 +19,12 @@ class Hours(Struct, frozen=True):
     opens_at: datetime
     closes_at: datetime
     ranked_until: datetime
+
+    @classmethod
+    def from_row(cls, row: Record) -> Self:
+        return cls(
+            opens_at=row["opens_at"], closes_at=row["closes_at"], ranked_until=row["ranked_until"]
+        )
 
 
 def today_among(known: Mapping[date, Hours], now: datetime, zone: ZoneInfo) -> date:

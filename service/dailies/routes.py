@@ -8,6 +8,7 @@ from service.dailies.dailies import Dailies
 from service.dailies.periods import parse_day
 from service.dailies.shapes import ArchiveQuery, Daily, DailySummary, GameGuide
 from service.deals.offered import offered_game
+from service.http.admission import Lane
 from service.http.paging import Page, Paging
 from service.http.paths import DayOrToday, GameName
 from service.http.requests import Request
@@ -27,13 +28,13 @@ def dailies_router(dailies: Dailies, settings: Settings, clock: Clock) -> Router
     def until_midnight(daily: DailySummary) -> int:
         return max(0, int((daily.closes_at - clock()).total_seconds()) - TRANSIT_SECONDS)
 
-    @get("/games")
+    @get("/games", lane=Lane.MEMORY)
     async def list_games(request: Request, query: Paging) -> Cached[Page[GameGuide]]:
         """The games, with rules and tips"""
         guides = [GameGuide.of(GAMES[name]) for name in settings.games]
         return Cacheable(query.cut(guides)).answer(request, HOUR_SECONDS)
 
-    @get("/dailies")
+    @get("/dailies", lane=Lane.MEMORY)
     async def list_todays_dailies(request: Request, query: Paging) -> Cached[Page[Daily]]:
         """Today's daily of every game"""
         today = dailies.today()
@@ -46,7 +47,7 @@ def dailies_router(dailies: Dailies, settings: Settings, clock: Clock) -> Router
         """A game's archive, newest first"""
         return await dailies.archive(offered_game(settings, game), query)
 
-    @get("/dailies/{game:str}/{day:str}", errors=DAILY_ERRORS)
+    @get("/dailies/{game:str}/{day:str}", errors=DAILY_ERRORS, lane=Lane.MEMORY)
     async def get_daily(request: Request, game: GameName, day: DayOrToday) -> Cached[Daily]:
         """A daily"""
         daily = await named_daily(dailies, settings, game, day)

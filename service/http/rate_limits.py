@@ -1,9 +1,11 @@
-"""Rate limits, counted in Redis so that every process shares them. They fail open."""
+"""Rate limits, counted in Redis so that every process shares them, or else in each process."""
 
 import math
 import time
+from dataclasses import dataclass
 from uuid import UUID
 
+from cachetools import TTLCache
 from limits import RateLimitItemPerMinute
 from limits.aio.storage import RedisStorage
 from limits.aio.strategies import FixedWindowRateLimiter
@@ -11,6 +13,9 @@ from limits.aio.strategies import FixedWindowRateLimiter
 from service.problems import Problem
 from service.runtime.metrics import UNCHECKED_LIMITS
 from service.stores.redis_link import RedisAway, RedisLink
+
+MINUTE = 60
+SENDERS_COUNTED_HERE = 100_000
 
 
 class RateLimit:
@@ -25,6 +30,12 @@ class RateLimit:
         self.for_address = RateLimitItemPerMinute(for_address or for_player)
 
 
+@dataclass
+class _Window:
+    ends_at: float
+    requests: int = 0
+
+
 class RateLimiter:
     def __init__(self, redis: RedisLink, enabled: bool) -> None:
         self.enabled = enabled
@@ -36,6 +47,9 @@ class RateLimiter:
             connection_pool=redis.client.connection_pool,  # type: ignore[arg-type]
         )
         self._limiter = FixedWindowRateLimiter(storage)
+        self._own_windows: TTLCache[tuple[str, str], _Window] = TTLCache(
+            SENDERS_COUNTED_HERE, MINUTE
+        )
 
     async def spend(self, rate_limit: RateLimit, who: UUID | str) -> None:
         """`who` is a player's id, or else an address."""
@@ -47,11 +61,16 @@ class RateLimiter:
             if await self._redis.ask(lambda: self._limiter.hit(limit, *key)):
                 return
             window = await self._redis.ask(lambda: self._limiter.get_window_stats(limit, *key))
+            ends_at = window.reset_time
         except RedisAway:
             UNCHECKED_LIMITS.inc()
-            return
+            own = self._own_windows.setdefault(key, _Window(ends_at=time.time() + MINUTE))
+            own.requests += 1
+            if own.requests <= limit.amount:
+                return
+            ends_at = own.ends_at
         raise Problem(
             "rate_limited",
             f"The limit is {limit.amount} {rate_limit.words} a minute.",
-            retry_after=max(1, math.ceil(window.reset_time - time.time())),
+            retry_after=max(1, math.ceil(ends_at - time.time())),
         )

@@ -41,10 +41,6 @@ def header(request: Request, name: bytes) -> str | None:
     return None
 
 
-async def read_body(request: Request, shape: type[Shape]) -> Shape:
-    return decode_body(await receive_body(request), shape)
-
-
 def decode_body(body: bytearray, shape: type[Shape]) -> Shape:
     """As JSON, whatever the Content-Type says. No body reads as `{}`."""
     try:

@@ -14,13 +14,14 @@ from dataclasses import dataclass
 from datetime import datetime
 from functools import partial
 from inspect import getdoc
-from typing import Annotated, Any, Literal, Self, get_args, get_origin, get_type_hints
+from typing import Annotated, Any, Literal, NamedTuple, Self, get_args, get_origin, get_type_hints
 
 from litestar.handlers import HTTPRouteHandler
 from litestar.response.base import ASGIResponse
 
+from service.http.admission import Lane, Turn
 from service.http.rate_limits import RateLimit
-from service.http.requests import RawBody, Request, read_body, read_query, receive_body
+from service.http.requests import RawBody, Request, decode_body, read_query, receive_body
 from service.http.responses import Json
 
 Handler = Callable[..., Awaitable[Any]]
@@ -40,12 +41,25 @@ class Reader:
     counts_limit: bool = False
 
 
-async def _now(request: Request, _limit: RateLimit | None) -> object:
-    return request.app.state["clock"]()
+class Arrival(NamedTuple):
+    """A request that has come in whole."""
+
+    body: bytearray
+    at: datetime
+    turn: Turn
 
 
-# The time at which the arguments before this one had been read.
-Now = Annotated[datetime, Reader(_now)]
+def arrival_of(request: Request) -> Arrival:
+    arrival: Arrival = request.scope["state"]["arrival"]
+    return arrival
+
+
+async def _received(request: Request, _limit: RateLimit | None) -> object:
+    return arrival_of(request).at
+
+
+# When the whole request had arrived. No wait on our side makes it later.
+Received = Annotated[datetime, Reader(_received)]
 
 
 @dataclass(frozen=True)
@@ -73,9 +87,11 @@ def route(
     status: int | tuple[int, ...] = 200,
     limit: RateLimit | None = None,
     errors: Sequence[str] = (),
+    lane: Lane | None = None,
 ) -> Callable[[Handler], HTTPRouteHandler]:
     """The first `status` is the usual one. `errors` are the codes that the handler itself adds."""
     statuses = (status,) if isinstance(status, int) else status
+    its_lane = lane or (Lane.READS if method == "GET" else Lane.WRITES)
 
     def register(handler: Handler) -> HTTPRouteHandler:
         types = get_type_hints(handler, include_extras=True)
@@ -91,6 +107,20 @@ def route(
                 return ASGIResponse(status_code=statuses[0])
             return Json(result, statuses[0])
 
+        async def answer_in_turn(request: Request) -> ASGIResponse:
+            # A client that is slow to send must not hold a place meanwhile.
+            body = await receive_body(request) if "body" in types else bytearray()
+            state, answer_size = request.app.state, 0
+            turn = Turn(state["admission"], its_lane, len(body))
+            request.scope["state"]["arrival"] = Arrival(body, state["clock"](), turn)
+            try:
+                await turn.begin()
+                response = await answer(request)
+                answer_size = len(response.body)
+                return response
+            finally:
+                turn.end(answer_size)
+
         described = Route(
             handler=handler,
             summary=getdoc(handler) or "",
@@ -100,8 +130,10 @@ def route(
             errors=errors,
             limit=limit,
         )
-        options = {"route": described}
-        return HTTPRouteHandler(path, http_method=method, status_code=200, opt=options)(answer)
+        serve = HTTPRouteHandler(
+            path, http_method=method, status_code=200, opt={"route": described}
+        )
+        return serve(answer if lane is Lane.MEMORY else answer_in_turn)
 
     return register
 
@@ -124,7 +156,10 @@ def _reader(name: str, type_: Any) -> Reader:
         return request
 
     async def raw_body(request: Request, _limit: object) -> object:
-        return RawBody(await receive_body(request), *get_args(type_))
+        return RawBody(arrival_of(request).body, *get_args(type_))
+
+    async def body(request: Request, _limit: object) -> object:
+        return decode_body(arrival_of(request).body, type_)
 
     async def query(request: Request, _limit: object) -> object:
         return read_query(request, type_)
@@ -138,7 +173,7 @@ def _reader(name: str, type_: Any) -> Reader:
         case "body" if get_origin(type_) is RawBody:
             return Reader(raw_body, errors=_BODY_ERRORS)
         case "body":
-            return Reader(lambda request, _: read_body(request, type_), errors=_BODY_ERRORS)
+            return Reader(body, errors=_BODY_ERRORS)
         case "query":
             return Reader(query, errors=("invalid_request",))
     return Reader(path_parameter, errors=("invalid_request", "not_found"))

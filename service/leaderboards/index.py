@@ -1,29 +1,33 @@
 """The boards in Redis. `lua/board.lua` describes the keys."""
 
+import secrets
 import struct
-from collections.abc import Sequence
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager
+from functools import partial
 from importlib.resources import files
 from typing import Any, Literal, NamedTuple
 from uuid import UUID
-
-from redis.asyncio import Redis
 
 from service.leaderboards.board import Board, Entry, Ranking, Slice, Window
 from service.stores.redis_link import RedisLink
 
 PREFIX = "winnable:board"
+BUILDERS = "winnable:builder"
 OWNER = "winnable:database"
 # How long a board stays after its last use. It comes back on demand.
 OPEN_BOARD_SECONDS = 2 * 24 * 3600
 CLOSED_BOARD_SECONDS = 600
+# A builder that is cut off from Redis, and not stopped, holds its board for this long.
 BUILD_LEASE_SECONDS = 15
-# Nobody waits on these, so a busy server gets longer.
-BATCH_SECONDS = 5
-FORGET_SECONDS = 60
 
 _ENTRY = struct.Struct(">qqqqi16s")
 _VERSION, _PLAYER = slice(8, 16), slice(-16, None)
 BuildStep = Literal["begin", "add", "finish"]
+
+
+class NoRoom(Exception):
+    """Redis is too full to be given a closed board."""
 
 
 class RankWanted(NamedTuple):
@@ -79,17 +83,34 @@ class BoardIndex:
                 return stamp, None
         return None
 
+    @asynccontextmanager
+    async def builder(self) -> AsyncIterator[str]:
+        """A token for `build`. It holds a board no longer than this block, or this process."""
+        token = secrets.token_hex(8)
+        async with self._redis.client.pubsub() as channel:
+            await self._redis.ask(lambda: channel.subscribe(f"{BUILDERS}:{token}"))
+            await self._redis.ask(lambda: channel.get_message(timeout=None))
+            yield token
+
     async def build(
         self, board: Board, is_open: bool, step: BuildStep, token: str, standings: bytes = b""
     ) -> bool:
         """False when the board is another builder's, or needs no building."""
         keep = keep_seconds(is_open)
         seconds = keep if step == "finish" else BUILD_LEASE_SECONDS
-        arguments = [step, token, seconds, standings or keep]
-        return bool(await self._run("rebuild", [board], arguments, BATCH_SECONDS))
+        arguments = [step, token, seconds, int(is_open), standings or keep]
+        answer: bytes = await self._run("rebuild", [board], arguments)
+        if answer == b"no_room":
+            raise NoRoom
+        return answer == b"ok"
 
     async def forget(self) -> None:
-        await self._redis.ask(lambda: _unlink_boards(self._redis.client), FORGET_SECONDS)
+        client, cursor = self._redis.client, None
+        while cursor != 0:
+            scan = partial(client.scan, cursor or 0, f"{PREFIX}:*", count=1000)
+            cursor, keys = await self._redis.ask(scan)
+            if keys:
+                await self._redis.ask(partial(client.unlink, *keys))
 
     async def belong_to(self, database: str) -> None:
         """Boards that another database left in this Redis would look whole."""
@@ -99,19 +120,13 @@ class BoardIndex:
                 await self.forget()
             await self._redis.ask(lambda: self._redis.client.set(OWNER, database))
 
-    async def _run(
-        self,
-        script: str,
-        boards: Sequence[Board],
-        arguments: Sequence[Any],
-        seconds: float | None = None,
-    ) -> Any:
+    async def _run(self, script: str, boards: Sequence[Board], arguments: Sequence[Any]) -> Any:
         keys = [
             f"{PREFIX}:{game}:{period}:{part}"
             for game, period in boards
             for part in ("order", "players", "gone")
         ]
-        return await self._redis.ask(lambda: self._scripts[script](keys, arguments), seconds)
+        return await self._redis.ask(lambda: self._scripts[script](keys, arguments))
 
 
 def _ranking(answer: list[int] | None) -> Ranking | None:
@@ -120,12 +135,8 @@ def _ranking(answer: list[int] | None) -> Ranking | None:
     return Ranking(*answer) if answer[0] else Ranking()
 
 
-async def _unlink_boards(client: Redis) -> None:
-    async for key in client.scan_iter(f"{PREFIX}:*", count=1000):
-        await client.unlink(key)
-
-
 async def forget_boards(redis_url: str) -> None:
     """For when Postgres has been replaced. Each board is then rebuilt on demand."""
-    async with Redis.from_url(redis_url) as client:
-        await _unlink_boards(client)
+    redis = RedisLink(redis_url)
+    async with redis.client:
+        await BoardIndex(redis).forget()

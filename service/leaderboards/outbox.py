@@ -4,9 +4,11 @@ A change commits with its outbox row. Whoever made it then puts it in Redis, or 
 overdue, before answering. `drain` takes the overdue rows, and those that a crash left.
 """
 
+from collections import deque
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager, suppress
 from datetime import timedelta
+from time import monotonic
 from uuid import UUID
 
 from service.leaderboards.board import Board, Change, Ranking
@@ -14,11 +16,18 @@ from service.leaderboards.index import BoardIndex, RankWanted
 from service.stores.batches import Batches
 from service.stores.database import Database
 from service.stores.redis_link import RedisAway
+from service.stores.shared_reads import SharedReads
 
 # Until then a row is taken to be in the hands of the request that wrote it.
 ABANDONED_AFTER = timedelta(seconds=3)
 ROWS_AT_ONCE = 250
 STANDINGS_AT_ONCE = 1000
+# While a backup holds a snapshot, deleted rows stay in the index. So a drain looks only at the
+# rows of the last few seconds, and at all of them now and then.
+RECENT_SECONDS = 15
+SWEEP_SECONDS = 60
+
+_OWED = "(overdue OR id > $2 AND created_at < now() - $1::interval)"
 
 
 class Outbox:
@@ -28,6 +37,11 @@ class Outbox:
         # Deleted in batches, which spares each win a round trip. Losing them only repeats a put.
         self._done: list[int] = []
         self._placings = Batches(self._place_all)
+        self._overdue = SharedReads(self._read_overdue)
+        # When each drain began, and the last id that had been given out by then.
+        self._marks: deque[tuple[float, int]] = deque()
+        self._drained_to = 0
+        self._swept_at = monotonic()
 
     async def deliver(self, ids: list[int]) -> None:
         """Put the changes of rows that this process has just committed."""
@@ -52,6 +66,9 @@ class Outbox:
             await self._index.belong_to(database)
 
     async def is_overdue(self, game: str) -> bool:
+        return await self._overdue.get(game)
+
+    async def _read_overdue(self, game: str) -> bool:
         return bool(
             await self._database.fetchval(
                 "SELECT true FROM outbox WHERE overdue AND game = $1 ORDER BY game LIMIT 1", game
@@ -60,8 +77,7 @@ class Outbox:
 
     async def debt(self) -> int:
         count: int = await self._database.fetchval(
-            "SELECT count(*) FROM outbox WHERE overdue OR created_at < now() - $1::interval",
-            ABANDONED_AFTER,
+            f"SELECT count(*) FROM outbox WHERE {_OWED}", ABANDONED_AFTER, self._drained_to
         )
         return count
 
@@ -75,9 +91,16 @@ class Outbox:
             )
 
     async def drain(self) -> None:
+        now = monotonic()
+        if now - self._swept_at > SWEEP_SECONDS:
+            self._swept_at, self._drained_to = now, 0
+        last_id = await self._database.fetchval("SELECT last_value FROM outbox_id_seq")
         with suppress(RedisAway):
             while await self._drain_some() == ROWS_AT_ONCE:
                 pass
+            self._marks.append((now, last_id))
+            while self._marks[0][0] < now - RECENT_SECONDS:
+                _, self._drained_to = self._marks.popleft()
 
     async def _place_all(self, wins: list[tuple[Change, RankWanted]]) -> list[Ranking | None]:
         standings = [standing for change, _ in wins for standing in change.by_board]
@@ -88,14 +111,14 @@ class Outbox:
     async def _drain_some(self) -> int:
         async with self._database.transaction() as connection:
             rows = await connection.fetch(
-                """WITH taken AS (
+                f"""WITH taken AS (
                     DELETE FROM outbox WHERE id = ANY (ARRAY(
-                        SELECT id FROM outbox WHERE overdue OR created_at < now() - $1::interval
-                        ORDER BY id LIMIT $2 FOR UPDATE SKIP LOCKED))
+                        SELECT id FROM outbox WHERE {_OWED} LIMIT $3 FOR UPDATE SKIP LOCKED))
                     RETURNING outbox AS owed
                 )
                 SELECT c.* FROM taken, change_of(owed) c""",
                 ABANDONED_AFTER,
+                self._drained_to,
                 ROWS_AT_ONCE,
             )
             await self._put([Change.from_row(row) for row in rows])

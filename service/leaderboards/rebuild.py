@@ -5,14 +5,14 @@ later version. So a standing that moves meanwhile is put right by its own sync.
 """
 
 import asyncio
-import secrets
 from collections.abc import AsyncIterator, Sequence
 from datetime import date
 
 import structlog
+from cachetools import TTLCache
 
 from service.leaderboards.board import Board
-from service.leaderboards.index import BoardIndex
+from service.leaderboards.index import BoardIndex, NoRoom
 from service.leaderboards.standings import BEFORE_ALL, ON_BOARD, ORDER
 from service.problems import Unavailable
 from service.runtime.metrics import BOARD_REBUILDS
@@ -25,6 +25,9 @@ BATCH = 2000
 STANDING_BYTES = 52
 # With this many under way, a closed board is read from Postgres and not brought back.
 BUSY_REBUILDS = 2
+# A closed board that did not fit is left alone for this long.
+NO_ROOM_SECONDS = 60
+NO_ROOM_KEPT = 10_000
 
 _FIRST_ENTRY = f"SELECT true FROM standings WHERE {ON_BOARD} ORDER BY {ORDER} LIMIT 1"
 
@@ -36,10 +39,12 @@ class Rebuilds:
         self._database = database
         self._index = index
         self._running: dict[Board, asyncio.Task[None]] = {}
+        self._did_not_fit: TTLCache[Board, bool] = TTLCache(NO_ROOM_KEPT, NO_ROOM_SECONDS)
 
     def start(self, board: Board, is_open: bool) -> None:
         """In the background, unless this or another process is already at it."""
-        if board not in self._running and (is_open or len(self._running) < BUSY_REBUILDS):
+        has_room = len(self._running) < BUSY_REBUILDS and board not in self._did_not_fit
+        if board not in self._running and (is_open or has_room):
             self._running[board] = asyncio.create_task(self._in_background(board, is_open))
 
     async def stop(self) -> None:
@@ -56,7 +61,11 @@ class Rebuilds:
 
     async def rebuild(self, board: Board, is_open: bool) -> int | None:
         """The entries copied. None if the board was whole, or another builder has it."""
-        token, copied = secrets.token_hex(8), 0
+        async with self._index.builder() as token:
+            return await self._copy(board, is_open, token)
+
+    async def _copy(self, board: Board, is_open: bool, token: str) -> int | None:
+        copied = 0
         if not await self._index.build(board, is_open, "begin", token):
             return None
         batch, last = await self._batch(board, [-BEFORE_ALL.score, 0, 0])
@@ -80,6 +89,8 @@ class Rebuilds:
                 return
             if (copied := await self.rebuild(board, is_open)) is not None:
                 log.info("board_rebuilt", game=board.game, period=board.period, entries=copied)
+        except NoRoom:
+            self._did_not_fit[board] = True
         except (RedisAway, Unavailable):
             log.warning("rebuild_interrupted", game=board.game, period=board.period)
         finally:

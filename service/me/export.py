@@ -1,14 +1,17 @@
 """A player's data, all of it. Years of wins and attempts are sent a few at a time."""
 
+import asyncio
 from collections.abc import AsyncIterator
 from typing import TypeVar
 from uuid import UUID
+from weakref import WeakValueDictionary
 
 import msgspec
 from msgspec import UNSET, Struct
 from msgspec.structs import replace
 
 from service.attempts.shapes import Attempt
+from service.http.admission import BYTES_A_SECOND
 from service.me.shapes import (
     Export,
     Membership,
@@ -28,6 +31,8 @@ from service.wins.shapes import WIN_COLUMNS, Replay
 GAMES_AT_ONCE = 20
 
 Shape = TypeVar("Shape")
+# One player's exports go one at a time.
+_exporting: WeakValueDictionary[UUID, asyncio.Lock] = WeakValueDictionary()
 
 
 async def export(database: Database, player: Player) -> AsyncIterator[bytes]:
@@ -36,13 +41,14 @@ async def export(database: Database, player: Player) -> AsyncIterator[bytes]:
         rest = await _all_but_games(connection, player)
 
     async def parts() -> AsyncIterator[bytes]:
-        yield msgspec.json.encode(rest).removesuffix(b'],"wins":[]}')
-        async for part in _joined(_attempts(database, player.id)):
-            yield part
-        yield b'],"wins":['
-        async for part in _joined(_wins(database, player.id)):
-            yield part
-        yield b"]}"
+        async with _exporting.setdefault(player.id, asyncio.Lock()):
+            yield msgspec.json.encode(rest).removesuffix(b'],"wins":[]}')
+            async for part in _joined(_attempts(database, player.id)):
+                yield part
+            yield b'],"wins":['
+            async for part in _joined(_wins(database, player.id)):
+                yield part
+            yield b"]}"
 
     return parts()
 
@@ -125,5 +131,7 @@ async def _wins(database: Database, player: UUID) -> AsyncIterator[Replay]:
 async def _joined(items: AsyncIterator[Struct]) -> AsyncIterator[bytes]:
     comma = b""
     async for item in items:
-        yield comma + msgspec.json.encode(item)
+        yield (part := comma + msgspec.json.encode(item))
         comma = b","
+        # The stream outlasts its request's turn, so it keeps to the sender's share by itself.
+        await asyncio.sleep(len(part) / BYTES_A_SECOND)

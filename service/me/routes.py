@@ -46,7 +46,7 @@ def account_router(accounts: Accounts, database: Database) -> Router:
         """Erase the player"""
         await accounts.delete(player.id, await auth_of(request).jwt_issued_at(request))
 
-    @post("/tokens", status=201, limit=ACCOUNT_REQUESTS, errors=["banned"])
+    @post("/tokens", status=201, limit=ACCOUNT_REQUESTS, errors=["banned", "too_many_tokens"])
     async def add_token(player: SignedIn) -> NewToken:
         """Another token, for a second device"""
         return NewToken(await accounts.add_token(player.id))
@@ -72,7 +72,7 @@ def codes_router(codes: Codes) -> Router:
         return await codes.create(player.id)
 
     # Counted by address alone, or each new guest would get a fresh set of guesses.
-    @post("/codes/redeem", limit=CODES_TRIED, errors=["not_found", "banned"])
+    @post("/codes/redeem", limit=CODES_TRIED, errors=["not_found", "banned", "too_many_tokens"])
     async def redeem_code(_address: ByAddress, guest: MaybeSignedIn, body: Redemption) -> NewGuest:
         """Trade a code for a token. A guest whose token is sent is merged into the player"""
         return await codes.redeem(body.code, guest)

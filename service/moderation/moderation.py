@@ -5,7 +5,6 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from service.leaderboards.leaderboards import Leaderboards
-from service.players.names import clean_name, friendly_name
 from service.players.players import Players, lock_player
 from service.players.shapes import Player
 from service.problems import Problem
@@ -66,7 +65,7 @@ class Moderation:
 
     async def rename(self, player_id: UUID, name: str | None) -> str:
         """Without a name, the player gets a friendly one."""
-        name = friendly_name() if name is None else clean_name(name)
+        name = self._players.friendly_name() if name is None else self._players.clean_name(name)
         await self.player(player_id)
         async with self._leaderboards.editing() as edit:
             await lock_player(edit.connection, player_id)

@@ -7,6 +7,7 @@ from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
 
 from service.dailies.dailies import Dailies
 from service.deals.pool import Deals
+from service.http.admission import Lane
 from service.http.requests import Request
 from service.http.responses import Text
 from service.http.routing import get
@@ -32,15 +33,19 @@ def operations_router(
     settings: Settings,
 ) -> Router:
     def readiness() -> Readiness:
-        days = dailies.days_in_hand()
-        return Readiness(all(days.values()), upkeep.postgres_up, redis.up, days)
+        return Readiness(
+            ready=dailies.are_ready(),
+            postgres=upkeep.postgres_up,
+            redis=redis.up,
+            days_in_hand=dailies.days_in_hand(),
+        )
 
-    @get("/healthz")
+    @get("/healthz", lane=Lane.MEMORY)
     async def get_health() -> Health:
         """The process lives"""
         return Health(alive=True)
 
-    @get("/readyz")
+    @get("/readyz", lane=Lane.MEMORY)
     async def get_readiness() -> Readiness:
         """Today's dailies can be served"""
         state = readiness()
@@ -49,7 +54,7 @@ def operations_router(
             raise Unavailable(f"No worker has solved today's daily of {games}.", **asdict(state))
         return state
 
-    @get("/metrics", errors=["unauthorized"])
+    @get("/metrics", errors=["unauthorized"], lane=Lane.MEMORY)
     async def get_metrics(request: Request) -> Text:
         """Prometheus metrics"""
         _check_may_scrape(request, settings.metrics_token)

@@ -2,6 +2,7 @@
 
 from engine import GAMES, RULES_VERSION, deal, layout_of, replay
 from engine.hints import View, visible_hint
+from engine.review import Review
 from service.dailies.examples import FIRST_MOVE, GAME, SEED
 from service.play.shapes import NewDeal, NewGame, Position, SeededDeal
 
@@ -13,5 +14,6 @@ EXAMPLES = [
     NewDeal(GAME, RULES_VERSION, SEED, LAYOUT, par=None),
     SeededDeal(GAME, RULES_VERSION, SEED, LAYOUT, par=None),
     Position.of(TABLE),
-    visible_hint(View.of(TABLE)),
+    visible_hint(View.of(TABLE), wait=False),
+    Review(last_winnable=0, proven=True, line=[FIRST_MOVE]),
 ]

@@ -1,117 +1,132 @@
-"""Hints, worked out in two processes of their own so that no flood of them holds up the API."""
+"""Hints and reviews. One process does the quick work, and another the long searches."""
 
 import asyncio
-import multiprocessing
-from collections.abc import Callable
-from concurrent.futures import Future, ProcessPoolExecutor
-from concurrent.futures.process import BrokenProcessPool
+from collections.abc import Callable, Hashable
 from contextlib import suppress
-from typing import Any
+from time import monotonic
+from typing import Any, TypeVar
 
+from cachetools import TTLCache
 from msgspec.structs import replace
 
-from engine import Table, layout_of
-from engine.hints import Hint
+from engine import Step, Table
+from engine.hints import Hint, View
+from engine.review import REVIEW_SECONDS, Review
 from service.play import hint_process
+from service.play.helpers import Busy, HelperProcess, OutOfService
 from service.problems import Unavailable
 
-# The search's budget, and deadlines from the start of a request. A hint may take one second.
-WAIT_FOR_SOLVER_SECONDS = 0.1
+# A search's budget. The quick one decides nearly every open table.
+QUICK_SOLVER_SECONDS = 0.05
 SOLVER_SECONDS = 0.6
-SOLVER_ANSWER_SECONDS = 0.8
-ANSWER_SECONDS = 0.95
+# Deadlines from the start of a request. A hint may take one second, and a review two.
+WAIT_FOR_SOLVER_SECONDS = 0.2
+SOLVER_ANSWER_SECONDS = 0.85
+ANSWER_SECONDS = 0.9
+WAIT_FOR_REVIEW_SECONDS = 1.2
+REVIEW_ANSWER_SECONDS = 1.95
+# What a review leaves for replaying the play, and for sending it there and back.
+REVIEW_SLACK_SECONDS = 0.3
 
+# While others want long searches too, a sender rests for this many times the length of their own.
+REST = 2
+RIVALS_REMEMBERED_SECONDS = 10
+RIVALS_REMEMBERED = 1000
 
-class Busy(Exception):
-    pass
-
-
-class Desk:
-    """One process that does one thing at a time. It is started again if it dies."""
-
-    def __init__(self, solving: tuple[str, ...] = ()) -> None:
-        self._games = solving
-        self._pool: ProcessPoolExecutor | None = None
-        self._free = asyncio.Lock()
-        self._closed = False
-
-    def start(self) -> Future[None]:
-        """The future ends when the process is ready."""
-        context = multiprocessing.get_context("spawn")
-        self._pool = ProcessPoolExecutor(1, context, hint_process.begin)
-        return self._pool.submit(hint_process.load_solvers, self._games)
-
-    def close(self) -> None:
-        self._closed = True
-        if pool := self._pool:
-            # Shutting down alone would wait for a compile to end.
-            for process in list(pool._processes.values()):
-                process.kill()
-            pool.shutdown(cancel_futures=True)
-
-    async def ask(
-        self, start_by: float, end_by: float, task: Callable[..., Hint], *arguments: Any
-    ) -> Hint:
-        try:
-            async with asyncio.timeout_at(start_by):
-                await self._free.acquire()
-            async with asyncio.timeout_at(end_by):
-                hint: Hint = await asyncio.shield(self._run(task, *arguments))
-                return hint
-        except (TimeoutError, BrokenProcessPool):
-            raise Busy from None
-
-    def _run(self, *task: Any) -> asyncio.Task[Any]:
-        """The desk stays taken until the task ends, even if nobody waits for it any more."""
-
-        async def run() -> Any:
-            loop = asyncio.get_running_loop()
-            try:
-                if self._pool:
-                    with suppress(BrokenProcessPool):
-                        return await loop.run_in_executor(self._pool, *task)
-                if self._closed:
-                    raise Busy
-                self.start()
-                return await loop.run_in_executor(self._pool, *task)
-            finally:
-                self._free.release()
-
-        running = asyncio.create_task(run())
-        running.add_done_callback(lambda done: done.cancelled() or done.exception())
-        return running
+T = TypeVar("T")
 
 
 class Hints:
     def __init__(self, games: tuple[str, ...]) -> None:
-        self._visible = Desk()
-        self._solver = Desk(solving=games)
+        self._quick = HelperProcess(games, with_lookaheads=True)
+        self._long = HelperProcess(games, with_lookaheads=False)
+        # Those who have lately asked for a long search, and until when each must rest.
+        self._resting: TTLCache[Hashable, float] = TTLCache(
+            RIVALS_REMEMBERED, RIVALS_REMEMBERED_SECONDS
+        )
+        self._searching: set[Hashable] = set()
+        self._standing_in = asyncio.Lock()
 
-    def warm_up(self) -> list[Future[None]]:
-        """Start both processes now, and not at the first hint."""
-        return [self._visible.start(), self._solver.start()]
+    def start(self) -> None:
+        self._quick.start()
+        self._long.start()
+
+    def load(self) -> None:
+        """Have the processes load the solvers and lookaheads. Until then, hints are simple ones."""
+        self._quick.load()
+        self._long.load()
 
     def close(self) -> None:
-        self._visible.close()
-        self._solver.close()
+        self._quick.close()
+        self._long.close()
 
-    async def hint(self, table: Table) -> Hint:
-        began = asyncio.get_running_loop().time()
-        position = table.game.name, layout_of(table)
+    async def hint(self, table: Table, sender: Hashable) -> Hint:
+        began, view = asyncio.get_running_loop().time(), View.of(table)
         if table.is_open:
-            with suppress(Busy):
-                return await self._solver.ask(
-                    began + WAIT_FOR_SOLVER_SECONDS,
-                    began + SOLVER_ANSWER_SECONDS,
-                    hint_process.from_solver,
-                    *position,
-                    SOLVER_SECONDS,
-                )
+            with suppress(Busy, OutOfService):
+                return await self._from_solver(table, view, sender, began)
         deadline = began + ANSWER_SECONDS
         try:
-            hint = await self._visible.ask(
-                deadline, deadline, hint_process.from_visible_cards, *position
-            )
+            hint = await self._quick.ask(deadline, deadline, hint_process.from_visible_cards, view)
+        except OutOfService:
+            hint = await self._stand_in(view, deadline)
         except Busy:
-            raise Unavailable("Too many hints are being asked for. Ask again.") from None
+            raise _too_many("hints") from None
         return replace(hint, basis="solver") if table.is_open else hint
+
+    async def review(self, start: Table, steps: list[Step], sender: Hashable) -> Review:
+        began = asyncio.get_running_loop().time()
+        start_by, end_by = began + WAIT_FOR_REVIEW_SECONDS, began + REVIEW_ANSWER_SECONDS
+        # The helper shares this machine's monotonic clock.
+        until = monotonic() + REVIEW_ANSWER_SECONDS - REVIEW_SLACK_SECONDS
+        given = start, steps, REVIEW_SECONDS, until
+        try:
+            return await self._search(sender, start_by, end_by, hint_process.reviewed, *given)
+        except Busy:
+            raise _too_many("reviews") from None
+        except OutOfService:
+            raise Unavailable("The solver is not ready. Ask again.") from None
+
+    async def _from_solver(self, table: Table, view: View, sender: Hashable, began: float) -> Hint:
+        start_by, end_by = began + WAIT_FOR_SOLVER_SECONDS, began + SOLVER_ANSWER_SECONDS
+        # Without its history, which would take longer to send than to solve.
+        bare = Table(table.game, table.down, table.up, table.stock)
+        task = hint_process.from_solver, bare, view
+        hint = await self._quick.ask(end_by, end_by, *task, QUICK_SOLVER_SECONDS)
+        if hint.winnable is not None:
+            return hint
+        return await self._search(sender, start_by, end_by, *task, SOLVER_SECONDS)
+
+    async def _search(
+        self, sender: Hashable, start_by: float, end_by: float, task: Callable[..., T], *given: Any
+    ) -> T:
+        """A long search, within the sender's share."""
+        loop = asyncio.get_running_loop()
+        began = loop.time()
+        rests_until = self._resting[sender] = self._resting.get(sender, 0)
+        has_rivals = len(self._resting) > 1
+        if began >= start_by or sender in self._searching or (has_rivals and began < rests_until):
+            raise Busy
+        self._searching.add(sender)
+        try:
+            found = await self._long.ask(start_by, end_by, task, *given)
+        finally:
+            self._searching.remove(sender)
+        self._resting[sender] = loop.time() + REST * (loop.time() - began)
+        return found
+
+    async def _stand_in(self, view: View, deadline: float) -> Hint:
+        """A simple hint from a thread of this process. One at a time spares the event loop."""
+        try:
+            async with asyncio.timeout_at(deadline + QUICK_SOLVER_SECONDS):
+                await self._standing_in.acquire()
+        except TimeoutError:
+            raise _too_many("hints") from None
+        try:
+            return await asyncio.to_thread(hint_process.from_visible_cards, view)
+        finally:
+            self._standing_in.release()
+
+
+def _too_many(things: str) -> Unavailable:
+    return Unavailable(f"Too many {things} are being asked for. Ask again.")

@@ -4,11 +4,14 @@ from typing import Annotated
 from litestar import Router
 from msgspec import Meta
 
-from engine import RULES_VERSION, Play, Table, deal, layout_of, replay, start_of
+from engine import GAMES, RULES_VERSION, Play, Table, deal, layout_of, replay, start_of
 from engine.hints import Hint
+from engine.review import Review
 from engine.shuffle import SEED_PATTERN
+from service.dailies.dailies import Dailies
 from service.deals.offered import offered_game
 from service.deals.pool import Deals
+from service.http.admission import Lane
 from service.http.paths import GameName
 from service.http.rate_limits import RateLimit
 from service.http.requests import Request
@@ -17,12 +20,13 @@ from service.http.routing import get, post
 from service.play.hints import Hints
 from service.play.shapes import NewDeal, NewGame, Position, SeededDeal
 from service.players.auth import Anyone
-from service.problems import Unavailable
+from service.problems import Problem, Unavailable
 from service.settings import Settings
 
 NEW_GAMES = RateLimit("new games", 60, for_address=600)
 POSITIONS = RateLimit("positions", 600, for_address=6000)
 HINTS = RateLimit("hints", 120, for_address=1200)
+REVIEWS = RateLimit("reviews", 20, for_address=120)
 
 PLAY_ERRORS = ["unknown_game", "illegal_move", "bad_layout"]
 # Short enough to share, and never the length of a daily's seed.
@@ -32,10 +36,26 @@ DEAL_KEPT_SECONDS = 30 * 24 * 3600
 Seed = Annotated[str, Meta(description=f"Matches `{SEED_PATTERN}`.", examples=["example"])]
 
 
-def play_router(deals: Deals, hints: Hints, settings: Settings) -> Router:
+def play_router(deals: Deals, dailies: Dailies, hints: Hints, settings: Settings) -> Router:
+    def start(play: Play) -> Table:
+        offered_game(settings, play.game.strip().lower())
+        return start_of(play)
+
     def table_after(play: Play) -> Table:
-        offered_game(settings, play.game)
-        return replay(start_of(play), play.moves)
+        return replay(start(play), play.moves)
+
+    def refuse_if_it_ranks(play: Play, opening: Table) -> None:
+        """A daily of any game counts, since Wasp and Scorpion deal a seed alike."""
+        for daily in dailies.still_ranking():
+            if (
+                play.seed == daily.seed
+                or deal(GAMES[daily.game], daily.seed).piles == opening.piles
+            ):
+                raise Problem(
+                    "still_open",
+                    f"This daily can be reviewed from {daily.ranked_until:%FT%TZ}.",
+                    ranked_until=daily.ranked_until,
+                )
 
     @post("/deals", limit=NEW_GAMES, errors=["unknown_game"])
     async def new_game(_sender: Anyone, body: NewGame) -> NewDeal:
@@ -62,14 +82,22 @@ def play_router(deals: Deals, hints: Hints, settings: Settings) -> Router:
         seeded = SeededDeal(offered.name, RULES_VERSION, seed, layout, par)
         return Cacheable(seeded).answer(request, seconds)
 
-    @post("/positions", limit=POSITIONS, errors=PLAY_ERRORS)
+    @post("/positions", limit=POSITIONS, errors=PLAY_ERRORS, lane=Lane.PLAY)
     async def get_position(_sender: Anyone, body: Play) -> Position:
         """The table after a play, and its moves"""
         return Position.of(table_after(body))
 
-    @post("/hints", limit=HINTS, errors=PLAY_ERRORS)
-    async def get_hint(_sender: Anyone, body: Play) -> Hint:
+    @post("/hints", limit=HINTS, errors=PLAY_ERRORS, lane=Lane.PLAY)
+    async def get_hint(sender: Anyone, body: Play) -> Hint:
         """A hint for the table after a play"""
-        return await hints.hint(table_after(body))
+        return await hints.hint(table_after(body), sender)
 
-    return Router("/v1", route_handlers=[new_game, get_deal, get_position, get_hint], tags=["Play"])
+    @post("/reviews", limit=REVIEWS, errors=[*PLAY_ERRORS, "still_open"], lane=Lane.PLAY)
+    async def get_review(sender: Anyone, body: Play) -> Review:
+        """Where a game was lost, and the win from there"""
+        opening = start(body)
+        refuse_if_it_ranks(body, opening)
+        return await hints.review(opening, replay(opening.copy(), body.moves).steps, sender)
+
+    handlers = [new_game, get_deal, get_position, get_hint, get_review]
+    return Router("/v1", route_handlers=handlers, tags=["Play"])

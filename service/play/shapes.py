@@ -40,5 +40,12 @@ class Position(Struct, frozen=True):
 
     @classmethod
     def of(cls, table: Table) -> Self:
-        totals = table.score, table.move_count, table.runs, table.won
-        return cls(layout_of(table), *totals, list(table.legal_moves()), best_spots(table))
+        return cls(
+            layout=layout_of(table),
+            score=table.score,
+            move_count=table.move_count,
+            runs=table.runs,
+            won=table.won,
+            legal_moves=list(table.legal_moves()),
+            best_spots=best_spots(table),
+        )

@@ -15,7 +15,7 @@ from uuid import UUID
 from service.http.gateway import log_fields
 from service.http.rate_limits import RateLimit, RateLimiter
 from service.http.requests import Request, header, sender_address
-from service.http.routing import Reader
+from service.http.routing import Reader, arrival_of
 from service.players.players import Players
 from service.players.shapes import Player
 from service.players.sign_in import SignIn
@@ -36,12 +36,23 @@ def bearer_token(request: Request) -> str | None:
 
 class Auth:
     def __init__(self, players: Players, limiter: RateLimiter, settings: Settings) -> None:
-        self.limiter = limiter
+        self._limiter = limiter
         self._players = players
         self._sign_in = SignIn(settings)
         self._proxies = [ip_network(proxy, strict=False) for proxy in settings.trusted_proxies]
 
+    async def admit(self, request: Request, sender: Sender, limit: RateLimit | None) -> None:
+        """Count the request against its sender's limit, and wait behind their earlier ones."""
+        if limit:
+            await self._limiter.spend(limit, sender)
+        await arrival_of(request).turn.is_for(sender)
+
     async def player(self, request: Request, limit: RateLimit | None = None) -> Player:
+        player = await self._identify(request)
+        await self.admit(request, player.id, limit)
+        return player
+
+    async def _identify(self, request: Request) -> Player:
         token = bearer_token(request)
         if not token:
             raise Problem("unauthorized", "Send a token, as `Authorization: Bearer TOKEN`.")
@@ -52,8 +63,6 @@ class Auth:
         if player is None:
             raise Problem("unauthorized", "The token is unknown, or its player was deleted.")
         log_fields(request.scope)["player"] = str(player.id)
-        if limit:
-            await self.limiter.spend(limit, player.id)
         return player
 
     async def player_if_any(
@@ -70,17 +79,15 @@ class Auth:
         player = None
         with suppress(Problem, TimeoutError):
             async with asyncio.timeout(OPTIONAL_LOOKUP_SECONDS):
-                player = await self.player_if_any(request)
+                player = await self._identify(request)
         if player is None:
             return await self.address(request, limit)
-        if limit:
-            await self.limiter.spend(limit, player.id)
+        await self.admit(request, player.id, limit)
         return player.id
 
     async def address(self, request: Request, limit: RateLimit | None = None) -> str:
         address = sender_address(request, self._proxies)
-        if limit:
-            await self.limiter.spend(limit, address)
+        await self.admit(request, address, limit)
         return address
 
     async def jwt_issued_at(self, request: Request) -> datetime | None:

@@ -4,16 +4,17 @@ import secrets
 from hashlib import sha256
 from uuid import UUID
 
-from service.players.names import clean_name, friendly_name
+from service.players.names import BlockedWords, clean_name, friendly_name
 from service.players.shapes import NewGuest, Player
 from service.players.sign_in import Subject
-from service.problems import Problem, Unavailable
+from service.problems import Problem, Unavailable, invalid
 from service.runtime.clock import Clock
 from service.stores.batches import Batches
 from service.stores.database import Connection, Database
 
 TOKEN_PREFIX = "wn_"
-PLAYER_COLUMNS = "players.id, name, subject_hash IS NULL, banned, players.created_at"
+MOST_TOKENS = 200
+PLAYER_COLUMNS = "players.id, name, subject_hash IS NULL AS guest, banned, players.created_at"
 
 
 class PlayerGone(Unavailable):
@@ -37,7 +38,7 @@ async def lock_player(connection: Connection, player_id: UUID) -> Player:
     )
     if row is None:
         raise PlayerGone
-    return Player(*row)
+    return Player.from_row(row)
 
 
 async def lock_players(connection: Connection, ids: list[UUID]) -> dict[UUID, Player]:
@@ -45,7 +46,7 @@ async def lock_players(connection: Connection, ids: list[UUID]) -> dict[UUID, Pl
     rows = await connection.fetch(
         f"SELECT {PLAYER_COLUMNS} FROM players WHERE id = ANY ($1) ORDER BY id FOR UPDATE", ids
     )
-    return {row["id"]: Player(*row) for row in rows}
+    return {row["id"]: Player.from_row(row) for row in rows}
 
 
 async def lock_unless_banned(connection: Connection, player_id: UUID) -> Player:
@@ -56,17 +57,24 @@ async def lock_unless_banned(connection: Connection, player_id: UUID) -> Player:
 
 
 class Players:
-    def __init__(self, database: Database, clock: Clock) -> None:
+    def __init__(self, database: Database, blocked: BlockedWords, clock: Clock) -> None:
+        self._blocked = blocked
         self._database = database
         self._clock = clock
         self._token_holders = Batches(self._by_token_hashes)
 
     def clean_name(self, text: str) -> str:
         """The rule for a name that a player chooses, for themselves or for a club."""
-        return clean_name(text)
+        name = clean_name(text)
+        if self._blocked.are_in(name):
+            raise invalid("That name has a word that is not allowed here", "$.name")
+        return name
+
+    def friendly_name(self) -> str:
+        return friendly_name(self._blocked)
 
     async def register(self, name: str | None) -> NewGuest:
-        name = friendly_name() if name is None else self.clean_name(name)
+        name = self.friendly_name() if name is None else self.clean_name(name)
         async with self._database.transaction() as connection:
             player_id = await connection.fetchval(
                 "INSERT INTO players (name, created_at) VALUES ($1, $2) RETURNING id",
@@ -77,16 +85,23 @@ class Players:
 
     async def issue_token(self, connection: Connection, player_id: UUID) -> str:
         token = TOKEN_PREFIX + secrets.token_urlsafe(32)
-        await connection.execute(
-            "INSERT INTO tokens VALUES ($1, $2, $3)", token_hash(token), player_id, self._clock()
-        )
+        if not await connection.fetchval(
+            """INSERT INTO tokens SELECT $1, $2, $3
+            WHERE (SELECT count(*) FROM tokens WHERE player_id = $2) < $4 RETURNING true""",
+            token_hash(token),
+            player_id,
+            self._clock(),
+            MOST_TOKENS,
+        ):
+            detail = f"A player may have {MOST_TOKENS} tokens. Support can replace them with one."
+            raise Problem("too_many_tokens", detail)
         return token
 
     async def by_id(self, player_id: UUID) -> Player | None:
         row = await self._database.fetchrow(
             f"SELECT {PLAYER_COLUMNS} FROM players WHERE id = $1", player_id
         )
-        return Player(*row) if row else None
+        return Player.from_row(row) if row else None
 
     async def by_token(self, token: str) -> Player | None:
         return await self._token_holders.ask(token_hash(token))
@@ -99,34 +114,35 @@ class Players:
                 WHERE hash = wanted OFFSET 0) holder""",
             hashes,
         )
-        holders = {row[0]: Player(*row[1:]) for row in rows}
+        holders = {row["wanted"]: Player.from_row(row) for row in rows}
         return [holders.get(wanted) for wanted in hashes]
 
     async def by_subject(self, subject: Subject) -> Player | None:
         """Makes the player on first use. None for a JWT from before a deletion."""
-        not_deleted = """NOT EXISTS (
-            SELECT FROM deleted_subjects WHERE subject_hash = $1 AND deleted_at >= $2)"""
+        deletions = "SELECT FROM deleted_subjects WHERE subject_hash = ANY ($1)"
+        not_deleted = f"NOT EXISTS ({deletions} AND deleted_at >= $2)"
         row = await self._database.fetchrow(
-            f"SELECT {PLAYER_COLUMNS} FROM players WHERE subject_hash = $1 AND {not_deleted}",
-            subject.hash,
+            f"""SELECT {PLAYER_COLUMNS} FROM players WHERE subject_hash = ANY ($1) AND {not_deleted}
+            ORDER BY array_position($1, subject_hash) LIMIT 1""",
+            subject.hashes,
             subject.issued_at,
         )
         if row is None:
             async with self._database.transaction() as connection:
-                await lock_subject(connection, subject.hash)
+                for subject_hash in sorted(subject.hashes):
+                    await lock_subject(connection, subject_hash)
                 row = await connection.fetchrow(
                     f"""INSERT INTO players (subject_hash, name, created_at, banned)
-                    SELECT $1, $3, $4,
-                        EXISTS (SELECT FROM deleted_subjects WHERE subject_hash = $1 AND banned)
+                    SELECT ($1::bytea[])[1], $3, $4, EXISTS ({deletions} AND banned)
                     WHERE {not_deleted}
-                    ON CONFLICT (subject_hash) DO UPDATE SET subject_hash = $1
+                    ON CONFLICT (subject_hash) DO UPDATE SET subject_hash = excluded.subject_hash
                     RETURNING {PLAYER_COLUMNS}""",
-                    subject.hash,
+                    subject.hashes,
                     subject.issued_at,
-                    friendly_name(),
+                    self.friendly_name(),
                     self._clock(),
                 )
-        return Player(*row) if row else None
+        return Player.from_row(row) if row else None
 
 
 async def lock_subject(connection: Connection, subject_hash: bytes) -> None:

@@ -2,6 +2,7 @@ from datetime import datetime
 from typing import Annotated
 from uuid import UUID
 
+from asyncpg import Record
 from msgspec import Meta, Struct
 
 Name = Annotated[str, Meta(description="1 to 32 characters in any script, once trimmed.")]
@@ -19,6 +20,16 @@ class Player(PublicPlayer, frozen=True):
     guest: Annotated[bool, Meta(description="False once known by the operator's own sign-in.")]
     banned: bool
     created_at: datetime
+
+    @classmethod
+    def from_row(cls, row: Record) -> "Player":
+        return Player(
+            id=row["id"],
+            name=row["name"],
+            guest=row["guest"],
+            banned=row["banned"],
+            created_at=row["created_at"],
+        )
 
 
 class Registration(Struct, frozen=True):

@@ -13,5 +13,5 @@ WINS = Counter("winnable_wins", "Wins stored", ["game", "status"])
 BOARD_READS = Counter("winnable_board_reads", "Leaderboard reads, by their source", ["source"])
 BOARD_REBUILDS = Counter("winnable_board_rebuilds", "Leaderboards copied into Redis")
 UNCHECKED_LIMITS = Counter(
-    "winnable_rate_limits_unchecked", "Requests let through because Redis was away"
+    "winnable_rate_limits_unchecked", "Requests counted in one process, as Redis was away"
 )

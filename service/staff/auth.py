@@ -35,7 +35,7 @@ async def _read_key(role: Role, request: Request, limit: RateLimit | None) -> St
             " `winnable admin key NAME --role ROLE` makes one.",
         )
     log_fields(request.scope)["staff"] = key.name
-    await auth.limiter.spend(limit or STAFF_REQUESTS, key.id)
+    await auth.admit(request, key.id, limit or STAFF_REQUESTS)
     require(key, role)
     return key
 

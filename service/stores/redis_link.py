@@ -1,18 +1,24 @@
 """Redis, which may be lost at any moment.
 
 After one failure nothing waits on it again until `probe` has seen it answer, so a frozen server
-costs one short timeout and not one for each call.
+costs one short wait and not one for each call.
 """
 
 import asyncio
 from collections.abc import Awaitable, Callable
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import structlog
-from redis.asyncio import Redis
+from redis.asyncio import ConnectionPool, Redis
+from redis.asyncio.connection import SSLConnection
 from redis.exceptions import RedisError
 
-PATIENCE_SECONDS = 0.4
+# Redis is away once it has answered nobody for this many ticks: 0.4 s on an idle event loop.
+# A busy loop ticks less often, so our own load is never taken for its silence.
+TICK_SECONDS = 0.05
+SILENT_TICKS = 8
+# For one call whose connection has died while the others answer.
+CALL_SECONDS = 5
 
 T = TypeVar("T")
 log = structlog.get_logger()
@@ -22,34 +28,83 @@ class RedisAway(Exception):
     pass
 
 
+class _Pool(ConnectionPool):
+    _tls: Any = None
+
+    def make_connection(self) -> Any:
+        """Share one TLS context, since reading the system's certificates holds up the loop."""
+        connection: Any = super().make_connection()  # type: ignore[no-untyped-call]
+        if isinstance(connection, SSLConnection):
+            connection.ssl_context = self._tls = self._tls or connection.ssl_context
+        return connection
+
+
+def tls_options(url: str) -> dict[str, Any]:
+    """redis-py checks a certificate, but not whose it is. An option in the URL overrides this."""
+    checks = url.startswith("rediss:") and "ssl_cert_reqs=none" not in url.lower()
+    return {"ssl_check_hostname": True} if checks else {}
+
+
+def connection_pool(url: str, **options: Any) -> ConnectionPool:
+    return _Pool.from_url(url, **tls_options(url), **options)
+
+
 class RedisLink:
     def __init__(self, url: str) -> None:
-        self.client: Redis = Redis.from_url(url)
+        self.client = Redis.from_pool(connection_pool(url))
         self.up = True
+        self._waiting: set[asyncio.Timeout] = set()
+        self._silent_ticks = 0
+        self._is_ticking = False
 
-    async def ask(self, call: Callable[[], Awaitable[T]], seconds: float | None = None) -> T:
+    async def ask(self, call: Callable[[], Awaitable[T]]) -> T:
         if not self.up:
             raise RedisAway
-        try:
-            async with asyncio.timeout(seconds or PATIENCE_SECONDS):
-                return await call()
-        except (RedisError, OSError) as error:
-            self._lose(error)
-            raise RedisAway from error
+        return await self._call(call)
 
     async def probe(self) -> None:
         try:
-            async with asyncio.timeout(PATIENCE_SECONDS):
-                # A write, since a full or read-only server still answers a ping.
-                await self.client.set("winnable:probe", 1, ex=60)
-        except (RedisError, OSError) as error:
-            self._lose(error)
+            # A write, since a full or read-only server still answers a ping.
+            await self._call(lambda: self.client.set("winnable:probe", 1, ex=60))
+        except RedisAway:
+            # After a failover, only a new connection reaches the new primary.
+            await self.client.connection_pool.disconnect(inuse_connections=False)
         else:
             if not self.up:
                 log.info("redis_back")
             self.up = True
 
-    def _lose(self, error: Exception) -> None:
-        if self.up:
-            log.warning("redis_away", cause=str(error) or "it did not answer in time")
-        self.up = False
+    async def _call(self, call: Callable[[], Awaitable[T]]) -> T:
+        deadline = asyncio.timeout(CALL_SECONDS)
+        try:
+            async with deadline:
+                self._watch(deadline)
+                answer = await call()
+        except (RedisError, OSError) as error:
+            if self.up:
+                log.warning("redis_away", cause=str(error) or "it did not answer in time")
+            self.up = False
+            raise RedisAway from error
+        finally:
+            self._waiting.discard(deadline)
+        self._silent_ticks = 0
+        return answer
+
+    def _watch(self, deadline: asyncio.Timeout) -> None:
+        if not self._waiting:
+            self._silent_ticks = 0
+        self._waiting.add(deadline)
+        if not self._is_ticking:
+            self._is_ticking = True
+            asyncio.get_running_loop().call_later(TICK_SECONDS, self._tick)
+
+    def _tick(self) -> None:
+        self._silent_ticks += 1
+        if self._silent_ticks > SILENT_TICKS:
+            for deadline in self._waiting:
+                if not deadline.expired():
+                    deadline.reschedule(0)
+            self._waiting.clear()
+        self._is_ticking = bool(self._waiting)
+        if self._is_ticking:
+            asyncio.get_running_loop().call_later(TICK_SECONDS, self._tick)

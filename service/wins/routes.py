@@ -10,7 +10,7 @@ from service.http.paths import Day, GameName, WinId
 from service.http.rate_limits import RateLimit
 from service.http.requests import RawBody, Request
 from service.http.responses import Json
-from service.http.routing import Now, get, post
+from service.http.routing import Received, get, post
 from service.players.auth import MaybeSignedIn, SignedIn
 from service.players.players import banned
 from service.problems import Problem
@@ -19,6 +19,7 @@ from service.wins.shapes import Receipt, Replay, Submission
 from service.wins.wins import Wins
 
 WINS = RateLimit("wins", 120)
+REPLAYS = RateLimit("reads of wins", 300, for_address=3000)
 REFUSALS = ["banned", "too_many_wins", "illegal_move", "not_won", "bad_time"]
 
 
@@ -34,8 +35,7 @@ def wins_router(wins: Wins, dailies: Dailies, settings: Settings) -> Router:
         game: GameName,
         day: Day,
         body: RawBody[Submission],
-        # Before the player is looked up, so that no wait for a store can make a win late.
-        received: Now,
+        received: Received,
         player: SignedIn,
     ) -> Json[Receipt]:
         """Send a win. The same moves and times again give 200 and the same win"""
@@ -48,7 +48,7 @@ def wins_router(wins: Wins, dailies: Dailies, settings: Settings) -> Router:
         logged.update(win=receipt.id, win_status=receipt.status)
         return Json(receipt, 201 if is_new else 200)
 
-    @get("/wins/{id:str}")
+    @get("/wins/{id:str}", limit=REPLAYS)
     async def get_win(id: WinId, viewer: MaybeSignedIn) -> Replay:
         """A win"""
         if win := await wins.show(parse_id(id), viewer.id if viewer else None):

@@ -16,12 +16,18 @@ WAITING = "SELECT count(*) FROM pg_stat_activity WHERE $1 = ANY (pg_blocking_pid
 
 
 def while_a_win_waits_to_commit(install, crowd, who, moves, act):
-    """Holds the player's lock, so that the win commits only after `act`."""
+    """Stands in the way of the player's row of attempts, so the win commits only after `act`."""
 
     async def hold(threads):
         connection = await asyncpg.connect(install.postgres.url)
+        await connection.execute(
+            "INSERT INTO attempts VALUES ($1, $2, $3, 'playing', 1, NULL, 0, now(), 0, now())",
+            *(who.uuid, GAME, crowd.day),
+        )
         async with connection.transaction():
-            await connection.execute("SELECT FROM players WHERE id = $1 FOR UPDATE", who.uuid)
+            await connection.execute(
+                "SELECT FROM attempts WHERE player_id = $1 FOR UPDATE", who.uuid
+            )
             answer = threads.submit(crowd.send, who, moves)
             eventually(lambda: install.sql(WAITING, connection.get_server_pid()))
             act()

@@ -6,17 +6,14 @@ import pytest
 from service.app import app_for
 from service.backend import Backend
 from service.settings import Settings
-from service.stores import redis_link
 from tests.service.site import NOON, SIGN_IN, Clock, Site
 
 DEFAULTS = {"games": ("wasp",), "days_back": 2, "days_ahead": 1, "rate_limits": "off"} | SIGN_IN
 
 
 @pytest.fixture
-async def open_site(stores, monkeypatch):
+async def open_site(stores):
     """Opens a service on this test's stores. A second one is another process of the same."""
-    # The test shares the service's event loop, and must not pass for a frozen Redis.
-    monkeypatch.setattr(redis_link, "PATIENCE_SECONDS", 10)
     async with AsyncExitStack() as stack:
 
         async def open_one(now=NOON, filled=True, sender="127.0.0.1", **settings):

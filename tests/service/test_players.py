@@ -157,8 +157,10 @@ async def test_deletion_erases_everything(site):
         0,
     ]
     await site.backend.leaderboards.catch_up()
-    for table in ("players", "tokens", "wins", "standings", "moderation_log", "deleted_subjects"):
+    for table in ("players", "tokens", "wins", "standings", "attempts", "deleted_subjects"):
         assert await site.count(table) == 0
+    [entry] = await site.database.fetch("SELECT action, player_id, win_id FROM moderation_log")
+    assert tuple(entry) == ("void", None, None)
 
 
 async def test_linking_merges_wins_streaks_and_ranks_and_can_be_retried(site):

@@ -23,7 +23,7 @@ def solver_hint(table: Table, seconds: float) -> Hint | None:
     """A deal makes the table no longer open, so the move must be the visible hint's own."""
     if solve(table, seconds / 2).verdict == "lost":
         return Hint(move=None, basis="solver", winnable=False, why=reasons.LOST)
-    hint, after = visible.visible_hint(View.of(table)), table.copy()
+    hint, after = visible.visible_hint(View.of(table), wait=False), table.copy()
     if hint.move is None:
         return None
     after.play(hint.move)

@@ -5,13 +5,15 @@ alone. So when it is run again one move along its plan, it finds the rest of tha
 one, and hints never go round in a circle. docs/hints.md has the argument.
 """
 
+from collections.abc import Iterator
 from functools import cache, partial
 from heapq import heappop, heappush
 
 from engine.hints import reasons
 from engine.hints.hint import Hint, from_visible_cards
 from engine.hints.simple.strategy import Strategy
-from engine.hints.view import TURNED_UP, Columns, MoveTuple, View, after_move
+from engine.hints.view import TURNED_UP, Columns, MoveTuple, View, after_move, face_up
+from engine.hints.weights import tuned_as
 from engine.play import Deal, Move
 
 # Counted in moves imagined. Costing a column not seen before is the slow part, and is not
@@ -29,7 +31,8 @@ def planned_hint(view: View, strategy: Strategy) -> Hint:
     On an open table this stands in for the solver, and offers only a move that cannot be
     played back: any other might undo the solver's last hint, and so start a circle.
     """
-    # A variant inherits its family's strategy, which may think of moves that it forbids.
+    if tuned_as(view.game) is None:
+        strategy = strategy._replace(moves=partial(_allowed_moves, strategy))
     legal = set(view.as_table().legal_moves())
     openings = [move for move in strategy.moves(view, view.columns) if Move(*move) in legal]
     openings = [move for move in openings if Move(*move) not in view.dead_ends]
@@ -40,6 +43,13 @@ def planned_hint(view: View, strategy: Strategy) -> Hint:
     if view.stock_size and (view.game.deals_to_empty_columns or all(view.columns)):
         return from_visible_cards(Deal(), reasons.DEAL)
     return from_visible_cards(None, reasons.UNSURE if view.is_open else reasons.STUCK)
+
+
+def _allowed_moves(strategy: Strategy, view: View, columns: Columns) -> Iterator[MoveTuple]:
+    """A variant inherits its family's strategy, which may think of moves that it forbids."""
+    for source, target, count in strategy.moves(view, columns):
+        if not view.game.refusal(columns[source][-count:], face_up(columns[target])):
+            yield source, target, count
 
 
 def _one_way(view: View, move: MoveTuple) -> bool:

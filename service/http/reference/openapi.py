@@ -37,6 +37,7 @@ def openapi_document(routers: Sequence[Router]) -> Json:
     references, components = msgspec.json.schema_components(
         shapes, ref_template="#/components/schemas/{name}"
     )
+    _require_piles(components)
     content = {shape: {"schema": schema} for shape, schema in zip(shapes, references, strict=True)}
     for shape, example in examples_for(routes).items():
         if shape in content:
@@ -62,6 +63,12 @@ def openapi_document(routers: Sequence[Router]) -> Json:
             },
         },
     }
+
+
+def _require_piles(components: Json) -> None:
+    """A request may leave an empty pile out, but a generated client must find each in an answer."""
+    for name, piles in {"Column": ["down", "up"], "Layout": ["columns", "stock"]}.items():
+        components[name]["required"] = piles
 
 
 def _handlers(routers: Sequence[Router]) -> Iterator[tuple[HTTPRoute, HTTPRouteHandler]]:
@@ -129,7 +136,7 @@ def _errors(route: Route) -> dict[int, list[str]]:
     for reader in route.readers:
         codes.update(reader.errors)
         if reader.token:
-            codes.add("unauthorized")
+            codes.update(("unauthorized", "rate_limited"))
     if route.limit:
         codes.add("rate_limited")
     by_status = defaultdict(list)

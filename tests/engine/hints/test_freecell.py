@@ -11,7 +11,7 @@ from engine.hints import View, reasons, visible_hint
 from engine.hints.freecell import explain
 from engine.hints.solved import solver_hint
 from engine.solvers.freecell import steady
-from tests.engine.solvers.freecell.tables import FREECELL, cramped, reordered, unordered
+from tests.engine.solvers.freecell.tables import FREECELL, cramped, reordered, unordered, wandered
 
 AMPLE_SECONDS = 60
 
@@ -59,7 +59,7 @@ def test_a_hint_that_the_clock_cuts_short_offers_no_other_move():
 
 def test_without_the_solver_only_an_unneeded_card_goes_home():
     offered = 0
-    for table in map(cramped, range(400)):
+    for table in (wandered(seed, 12) for seed in range(200)):
         if move := visible_hint(View.of(table)).move:
             card = table.up[move.source][-1]
             assert move.target in FREECELL.foundations

@@ -21,7 +21,7 @@ RULES = {"sorted columns": SORTED_COLUMNS, "one space": ONE_SPACE, "all": ALL_RU
 
 @pytest.fixture(autouse=True)
 def _loaded():
-    loaded("endgame")
+    loaded("engine.solvers.endgame")
 
 
 def small_table(rng):

@@ -17,8 +17,8 @@ FOREVER = Budget(inf)
 
 @pytest.fixture(autouse=True)
 def _loaded():
-    loaded("scorpion")
-    loaded("endgame")
+    loaded("engine.solvers.scorpion")
+    loaded("engine.solvers.endgame")
 
 
 def long_loss():

@@ -9,13 +9,12 @@ FREECELL = GAMES["freecell"]
 
 
 def cramped(seed):
-    """A mid-game table with most cells full and the low cards deep. About half can be won."""
+    """A mid-game table with most cells full and the low cards deep. One in ten is lost."""
     random = Random(seed)
-    base = random.randrange(3)
-    heights = [base + random.randrange(3) for _ in RUNS]
+    heights = [random.randrange(3) for _ in RUNS]
     foundations = [run[::-1][:height] for run, height in zip(RUNS, heights, strict=True)]
     cards = [card for run, height in zip(RUNS, heights, strict=True) for card in run[::-1][height:]]
-    cards.sort(key=lambda card: card % 16 + random.uniform(0, 9))
+    cards.sort(key=lambda card: card % 16 + random.uniform(0, 30))
     cells = [bytes([cards.pop()]) for _ in range(random.choice((3, 4, 4, 4)))]
     columns = [bytes(cards[column::8]) for column in range(8)]
     return Table(FREECELL, [b""] * 8, [*columns, *foundations, *cells], b"")

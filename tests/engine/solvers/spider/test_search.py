@@ -7,6 +7,7 @@ from bench.solvers.untrained import untrained_weights
 from engine import GAMES, Table, deal, replay, verify_win
 from engine.solvers import Stop, difficulty, spider
 from engine.solvers.budget import Budget
+from engine.solvers.spider import widening
 from engine.solvers.spider.beam import begin, finish
 from engine.solvers.spider.evaluation import weights_named
 from engine.solvers.spider.state import Plan
@@ -30,7 +31,7 @@ class StopAfter(Stop):
 
 
 def searched(table):
-    return spider.search(table, Budget(PLENTY))
+    return widening.search(table, Budget(PLENTY))
 
 
 def win_of(table):
@@ -91,7 +92,7 @@ def test_any_layout_gets_a_true_win_or_none(game):
         )
         if table.won:
             continue
-        verdict, moves, _ = spider.search(table, Budget(PLENTY, StopAfter(20)))
+        verdict, moves, _ = widening.search(table, Budget(PLENTY, StopAfter(20)))
         assert verdict != "lost"
         if verdict == "won":
             verify_win(table, moves)
@@ -114,7 +115,7 @@ def test_a_face_up_card_on_its_face_down_twin_can_move():
 def test_a_search_with_nowhere_to_go_ends_by_itself():
     stuck = board("spider-1", "\n".join(f"{rank}S" for rank in "A3579JKA35"))
     stop = StopAfter(50)
-    assert spider.search(stuck, Budget(PLENTY, stop))[:2] == ("unknown", [])
+    assert widening.search(stuck, Budget(PLENTY, stop))[:2] == ("unknown", [])
     assert stop.looks > 0
 
 

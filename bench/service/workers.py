@@ -5,10 +5,10 @@ import signal
 import subprocess
 from time import perf_counter
 
+from bench.service.install import new_database
 from bench.service.report import compare
-from bench.service.town import new_database
 from cli.runtime.children import end, python_module, spawn
-from cli.runtime.crew import shared_environment
+from cli.runtime.processes import shared_environment
 from service.settings import PREFIX, Settings
 from service.stores.database import Database
 from service.stores.migrations import migrate

@@ -16,7 +16,7 @@ from msgspec.structs import replace
 
 from bench.service.plays import GAME
 from cli.runtime.children import end, spawn
-from cli.runtime.crew import shared_environment
+from cli.runtime.processes import shared_environment
 from service.backend import Backend
 from service.dailies.calendar import Calendar
 from service.deals.pool import Purpose, SolvedDeal
@@ -31,7 +31,7 @@ def player_id(number: int) -> UUID:
 
 
 @dataclass
-class Town:
+class Install:
     backend: Backend
     folder: Path
     ranked: int
@@ -83,9 +83,9 @@ async def new_database(servers: Settings, number: int) -> Settings:
 
 
 @asynccontextmanager
-async def town_of(
+async def install_of(
     settings: Settings, solved: SolvedDeal, ranked: int, newcomers: int
-) -> AsyncIterator[Town]:
+) -> AsyncIterator[Install]:
     backend = Backend(replace(settings, games=(GAME.name,), days_back=0, days_ahead=0))
     async with backend.running():
         await backend.deals.add(solved, Purpose.DAILY)
@@ -101,4 +101,4 @@ async def town_of(
         periods = await connection.fetchval("SELECT periods_of($1)", today)
         await connection.close()
         boards = [Board(GAME.name, period) for period in periods]
-        yield Town(backend, Path(settings.data_dir), ranked, boards)
+        yield Install(backend, Path(settings.data_dir), ranked, boards)
