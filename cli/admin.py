@@ -8,17 +8,22 @@ from uuid import UUID
 
 import click
 import msgspec
+from msgspec import Struct
 
 from cli.runtime import CannotRun, servers
 from cli.text import printable
 from service.backend import Backend
+from service.moderation.players import find_player
+from service.moderation.shapes import FlaggedWin, ListedPlayer
+from service.moderation.wins import oldest_held, wins_of
 from service.problems import Problem
 from service.runtime.logs import configure_logging
 from service.settings import load_settings
-from service.staff.shapes import Role
+from service.staff.log import Author, clean_reason, log_of
+from service.staff.shapes import LogEntry, Role
 from service.stores.migrations import MigrationError
 from service.stores.redis_link import RedisAway
-from service.wins.shapes import Win
+from service.wins.shapes import Status
 
 T = TypeVar("T")
 
@@ -27,9 +32,25 @@ _win_argument = click.argument("win", type=click.UUID)
 _player_argument = click.argument("player_id", metavar="ID", type=click.UUID)
 
 
+def _author(_context: click.Context, _option: click.Parameter, reason: str | None) -> Author:
+    try:
+        return Author(reason=None if reason is None else clean_reason(reason))
+    except Problem as problem:
+        raise click.BadParameter(problem.detail.partition(" - at ")[0]) from None
+
+
+_reason_option = click.option("--reason", "by", callback=_author, help="For the log.")
+
+
+class _Dossier(Struct):
+    player: ListedPlayer
+    wins: list[FlaggedWin]
+    log: list[LogEntry]
+
+
 @click.group()
 def admin() -> None:
-    """Moderate wins and players; back up and restore."""
+    """Moderate wins and players; make staff keys; import, back up and restore."""
 
 
 @admin.command()
@@ -37,7 +58,7 @@ def admin() -> None:
 @_json_option
 def held(limit: int, as_json: bool) -> None:
     """List the wins that wait for approval, oldest first, leaving out banned players'."""
-    wins = _run(lambda backend: backend.moderation.held(limit + 1))
+    wins = with_backend(lambda backend: oldest_held(backend.database, limit + 1, backend.clock()))
     if len(wins) > limit:
         del wins[limit:]
         click.echo(f"These are the oldest {limit:,}; --limit shows more.", err=True)
@@ -51,17 +72,21 @@ def held(limit: int, as_json: bool) -> None:
 
 @admin.command()
 @_win_argument
-def approve(win: UUID) -> None:
+@_reason_option
+def approve(win: UUID, by: Author) -> None:
     """Rank a held or late win, or one voided by mistake."""
-    was = _run(lambda backend: backend.moderation.approve(win))
+    was = with_backend(lambda backend: backend.moderation.approve(win, by))
     click.echo(f"Win {win} is ranked; it was {was.status}.")
+    if was.final and was.status is not Status.RANKED:
+        click.echo(f"Warning: the board of {was.day} was final, and this may change it.", err=True)
 
 
 @admin.command()
 @_win_argument
-def void(win: UUID) -> None:
+@_reason_option
+def void(win: UUID, by: Author) -> None:
     """Strike a win. The player's next best takes its place."""
-    was = _run(lambda backend: backend.moderation.void(win))
+    was = with_backend(lambda backend: backend.moderation.void(win, by))
     click.echo(f"Win {win} is void; it was {was.status}.")
 
 
@@ -70,7 +95,16 @@ def void(win: UUID) -> None:
 @_json_option
 def player(player_id: UUID, as_json: bool) -> None:
     """Show a player, their wins, and what operators have done."""
-    dossier = _run(lambda backend: backend.moderation.dossier(player_id))
+
+    async def read(backend: Backend) -> _Dossier:
+        database = backend.database
+        return _Dossier(
+            player=await find_player(database, player_id),
+            wins=await wins_of(database, player_id, backend.clock()),
+            log=await log_of(database, player_id),
+        )
+
+    dossier = with_backend(read)
     if as_json:
         click.echo(msgspec.json.encode(dossier))
         return
@@ -83,53 +117,57 @@ def player(player_id: UUID, as_json: bool) -> None:
         click.echo("No wins.")
     if dossier.log:
         click.echo()
-        rows = ((_instant(line.at), line.action, line.win_id or "") for line in dossier.log)
-        _print_table(("at", "action", "win"), rows)
+        rows = (
+            (_instant(line.at), line.action, line.win_id or "", line.actor, line.reason or "")
+            for line in dossier.log
+        )
+        _print_table(("at", "action", "win", "by", "reason"), rows)
 
 
 @admin.command()
 @_player_argument
-def token(player_id: UUID) -> None:
+@_reason_option
+def token(player_id: UUID, by: Author) -> None:
     """Print a new token for a player who lost theirs. All their old tokens stop working."""
-    click.echo(_run(lambda backend: backend.moderation.replace_tokens(player_id)))
+    click.echo(with_backend(lambda backend: backend.moderation.replace_tokens(player_id, by)))
 
 
 @admin.command()
 @_player_argument
-def ban(player_id: UUID) -> None:
+@_reason_option
+def ban(player_id: UUID, by: Author) -> None:
     """Take a player off every board, and refuse their wins."""
-    _run(lambda backend: backend.moderation.set_banned(player_id, True))
+    with_backend(lambda backend: backend.moderation.set_banned(player_id, True, by))
     click.echo(f"Player {player_id} is banned.")
 
 
 @admin.command()
 @_player_argument
-def unban(player_id: UUID) -> None:
+@_reason_option
+def unban(player_id: UUID, by: Author) -> None:
     """Lift a ban, which brings the player's ranks back."""
-    _run(lambda backend: backend.moderation.set_banned(player_id, False))
+    with_backend(lambda backend: backend.moderation.set_banned(player_id, False, by))
     click.echo(f"Player {player_id} is not banned.")
 
 
 @admin.command()
 @_player_argument
 @click.argument("name", required=False)
-def rename(player_id: UUID, name: str | None) -> None:
+@click.option("--lock", is_flag=True, help="Keep the player from changing it.")
+@_reason_option
+def rename(player_id: UUID, name: str | None, lock: bool, by: Author) -> None:
     """Replace a player's name, with a friendly one unless NAME is given."""
-    name = _run(lambda backend: backend.moderation.rename(player_id, name))
+    name = with_backend(lambda backend: backend.moderation.rename(player_id, name, by, lock=lock))
     click.echo(f"Player {player_id} is now {printable(name)}.")
 
 
 @admin.command()
 @_player_argument
 @click.confirmation_option(prompt="Erase the player and all their wins for good?")
-def delete(player_id: UUID) -> None:
+@_reason_option
+def delete(player_id: UUID, by: Author) -> None:
     """Erase a player, as if they had asked through the API."""
-
-    async def erase(backend: Backend) -> None:
-        await backend.moderation.player(player_id)
-        await backend.accounts.delete(player_id, jwt_issued_at=None)
-
-    _run(erase)
+    with_backend(lambda backend: backend.moderation.delete(player_id, by))
     click.echo(f"Player {player_id} is erased.")
 
 
@@ -144,10 +182,10 @@ def key(name: str, role: str | None, revoke: bool) -> None:
     the calendar and deletes players.
     """
     if revoke:
-        _run(lambda backend: backend.keys.revoke(name))
+        with_backend(lambda backend: backend.keys.revoke(name))
         click.echo(f"The key of {printable(name)} is revoked.")
     elif role:
-        click.echo(_run(lambda backend: backend.keys.create(name, Role(role))))
+        click.echo(with_backend(lambda backend: backend.keys.create(name, Role(role))))
     else:
         raise click.UsageError("Give --role for a new key, or --revoke to end one.")
 
@@ -156,7 +194,7 @@ def key(name: str, role: str | None, revoke: bool) -> None:
 @_json_option
 def keys(as_json: bool) -> None:
     """List the staff keys, without the keys themselves."""
-    found = _run(lambda backend: backend.keys.all())
+    found = with_backend(lambda backend: backend.keys.all())
     if as_json:
         click.echo(msgspec.json.encode(found))
     elif found:
@@ -182,10 +220,10 @@ def rebuild() -> None:
             outcome = "rebuilt by the server" if entries is None else f"{entries:,} players"
             click.echo(f"{board.game} {board.period}: {outcome}")
 
-    _run(rebuild_all)
+    with_backend(rebuild_all)
 
 
-def _run(action: Callable[[Backend], Awaitable[T]]) -> T:
+def with_backend(action: Callable[[Backend], Awaitable[T]]) -> T:
     async def run(backend: Backend) -> T:
         async with backend.running():
             return await action(backend)
@@ -200,14 +238,16 @@ def _run(action: Callable[[Backend], Awaitable[T]]) -> T:
             raise CannotRun("Redis is not answering.") from None
 
 
-def _print_wins(wins: Iterable[Win]) -> None:
-    header = "win", "game", "day", "status", "score", "moves", "seconds", "sent", "player", "name"
+def _print_wins(wins: Iterable[FlaggedWin]) -> None:
+    header = ["win", "game", "day", "status", "score", "moves", "seconds", "sent", "player"]
+    header += ["flags", "name"]
     _print_table(header, map(_win_row, wins))
 
 
-def _win_row(win: Win) -> Sequence[object]:
+def _win_row(win: FlaggedWin) -> Sequence[object]:
     result = win.score, win.move_count, f"{win.time_ms / 1000:.1f}", _instant(win.submitted_at)
-    return win.id, win.game, win.day, win.status, *result, win.player.id, win.player.name
+    who = win.player.id, ",".join(win.flags) or "-", win.player.name
+    return win.id, win.game, win.day, win.status, *result, *who
 
 
 def _print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

@@ -55,16 +55,22 @@ def draw_moves(table: Table, moves: Sequence[Step]) -> None:
     table = table.copy()
     lines = []
     for move in moves:
-        line = Text.assemble((f"{table.move_count + 1:>3}. ", "dim"))
-        if isinstance(move, Move):
-            face = _face(table.up[move.source][-move.count], console)
-            face.align("right", len("10S"))
-            line += face + Text(f" {_place(table, move.source)} to {_place(table, move.target)}")
-        else:
-            line += Text("deal" if table.stock else "turn the waste over", "bold")
-        lines.append(line)
+        number = f"{table.move_count + 1:>3}. "
+        lines.append(Text.assemble((number, "dim"), _move(table, move, console)))
         table.play(move)
     console.print(Columns(lines, column_first=True, equal=True, padding=(0, 2)))
+
+
+def spell_move(table: Table, move: Step) -> str:
+    return _move(table, move, Console()).plain.strip()
+
+
+def _move(table: Table, move: Step, console: Console) -> Text:
+    if not isinstance(move, Move):
+        return Text("deal" if table.stock else "turn the waste over", "bold")
+    face = _face(table.up[move.source][-move.count], console)
+    face.align("right", len("10S"))
+    return face + Text(f" {_place(table, move.source)} to {_place(table, move.target)}")
 
 
 def _place(table: Table, pile: int) -> str:

@@ -16,7 +16,8 @@ _COMMANDS = {
     "deal": ("cli.deal", "Show the table that a seed deals."),
     "solve": ("cli.solve", "Search for a win of a deal, or of a game under way."),
     "verify": ("cli.verify", "Replay a play, and score it if it wins."),
-    "admin": ("cli.admin", "Moderate wins and players; back up and restore."),
+    "review": ("cli.review", "Find the move that lost a game."),
+    "admin": ("cli.admin", "Moderate wins and players; make staff keys; import, back up, restore."),
 }
 
 
@@ -30,9 +31,10 @@ class _Commands(click.Group):
         command: click.Command = getattr(import_module(_COMMANDS[cmd_name][0]), cmd_name)
         if isinstance(command, click.Group):
             from cli.backup import backup, restore
+            from cli.importing import import_file
 
-            command.add_command(backup)
-            command.add_command(restore)
+            for more in (backup, restore, import_file):
+                command.add_command(more)
         return command
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
@@ -55,4 +57,4 @@ class _Commands(click.Group):
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="winnable")
 def main() -> None:
-    """Daily Spider, Scorpion and Wasp deals that a solver has already won."""
+    """Daily solitaire deals that a solver has already won."""

@@ -1,5 +1,6 @@
 """Plays in and out of the command line, and the exit status of a refused one."""
 
+import math
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -15,6 +16,12 @@ UNREADABLE = 2
 MOST_BYTES = 16 << 20
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+
+
+def duration(_context: click.Context, _option: click.Parameter, seconds: float) -> float:
+    if not 0 <= seconds < math.inf:
+        raise click.BadParameter(f"{seconds} is not a number of seconds from 0 up.")
+    return seconds
 
 
 def load_play(path: str) -> Play:

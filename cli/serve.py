@@ -24,6 +24,7 @@ from cli.runtime.supervisor import supervise
 from service.runtime.logs import configure_logging
 from service.settings import Settings, load_settings
 from service.stores import migrations
+from service.stores.database import one_connection
 
 MOST_PROCESSES = 256
 FIRST_NOTE_SECONDS = 2
@@ -71,7 +72,8 @@ def serve(host: str, port: int, processes: int, workers: int) -> None:
             api_processes(processes, listener, environment) as apis,
         ):
             _say(f"Starting on port {listener.port}: API processes {processes}, workers {workers}")
-            Thread(target=_announce, args=(listener, workers), daemon=True).start()
+            has_key = asyncio.run(_has_staff_key(stores.settings))
+            Thread(target=_announce, args=(listener, workers, has_key), daemon=True).start()
             try:
                 supervise([*stores.embedded, *apis, *solvers])
             finally:
@@ -124,7 +126,7 @@ def _prepared(stores: Stores) -> Iterator[dict[str, str]]:
         yield environment
 
 
-def _announce(listener: Listener, workers: int) -> None:
+def _announce(listener: Listener, workers: int, has_key: bool) -> None:
     started = time.monotonic()
     if not listener.becomes_ready(FIRST_NOTE_SECONDS):
         if workers:
@@ -135,7 +137,18 @@ def _announce(listener: Listener, workers: int) -> None:
             )
         while not listener.becomes_ready(NOTE_SECONDS):
             _say(f"Still waiting for today's dailies after {time.monotonic() - started:.0f} s")
+    if not has_key:
+        _say(f"Staff sign in at {listener.url}/admin, with a key from this command:")
+        _say("    winnable admin key NAME --role owner")
     _say(f"Ready at {listener.url}")
+
+
+async def _has_staff_key(settings: Settings) -> bool:
+    assert settings.database_url
+    async with one_connection(settings.database_url) as connection:
+        return bool(
+            await connection.fetchval("SELECT true FROM staff_keys WHERE revoked_at IS NULL")
+        )
 
 
 def _say(news: str) -> None:

@@ -1,6 +1,5 @@
 """`winnable solve`."""
 
-import math
 import os
 import signal
 from collections.abc import Iterator, Sequence
@@ -13,19 +12,13 @@ from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
 
 from cli.drawing import draw_moves
-from cli.plays import json_option, load_play, print_json, refusals_explained
+from cli.plays import duration, json_option, load_play, print_json, refusals_explained
 from engine import GAMES, NotWon, Play, Table, replay, solvers, start_of, verify_win
 from engine.play import MAX_MOVES
 
 DEFAULT_SECONDS = 30.0
 # Reading the compiled solvers from the cache takes less than this.
 SLOW_LOAD_SECONDS = 5
-
-
-def _duration(_context: click.Context, _option: click.Parameter, seconds: float) -> float:
-    if not 0 <= seconds < math.inf:
-        raise click.BadParameter(f"{seconds} is not a number of seconds from 0 up.")
-    return seconds
 
 
 @click.command(epilog=f"Games: {', '.join(GAMES)}.")
@@ -36,14 +29,14 @@ def _duration(_context: click.Context, _option: click.Parameter, seconds: float)
     "--seconds",
     default=DEFAULT_SECONDS,
     show_default=True,
-    callback=_duration,
+    callback=duration,
     help="The longest that each search may take.",
 )
 @click.option(
     "--shorten",
     default=0.0,
     show_default=True,
-    callback=_duration,
+    callback=duration,
     help="Further seconds for each win to get shorter.",
 )
 @click.option(

@@ -9,8 +9,11 @@ from litestar.datastructures import State
 
 from service.attempts.routes import attempts_router
 from service.backend import Backend
+from service.calendar_changes.routes import calendar_router
 from service.clubs.routes import clubs_router
 from service.dailies.routes import dailies_router
+from service.events.routes import events_router
+from service.figures.routes import figures_router
 from service.http.admission import Admission
 from service.http.cors import cors_for
 from service.http.errors import problem_response
@@ -19,7 +22,9 @@ from service.http.pages import table_router
 from service.http.reference.routes import reference_router
 from service.leaderboards.routes import leaderboards_router
 from service.me.routes import account_router, codes_router, history_router
+from service.moderation.routes import moderation_router
 from service.operations.routes import operations_router
+from service.operations.scrape import Scraper
 from service.play.routes import play_router
 from service.players.routes import players_router
 from service.reports.routes import reports_router
@@ -84,7 +89,15 @@ def _api(backend: Backend) -> list[Router]:
         history_router(backend.history),
         play_router(backend.deals, dailies, backend.hints, settings),
         staff_router(backend.database),
+        moderation_router(backend.moderation, backend.database, backend.history, dailies, clock),
+        calendar_router(backend.calendar_changes, dailies, settings),
+        figures_router(backend.figures, dailies),
+        events_router(backend.events),
         operations_router(
-            backend.upkeep, backend.redis, dailies, backend.deals, backend.leaderboards, settings
+            backend.upkeep,
+            backend.redis,
+            dailies,
+            Scraper(backend.deals, backend.leaderboards, backend.events, settings),
+            settings,
         ),
     ]

@@ -4,9 +4,13 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
 from service.attempts.attempts import Attempts
+from service.calendar_changes.changes import CalendarChanges
 from service.clubs.clubs import Clubs
 from service.dailies.dailies import Dailies
 from service.deals.pool import Deals
+from service.events.announcer import Announcer
+from service.events.events import Events
+from service.figures.figures import Figures
 from service.http.rate_limits import RateLimiter
 from service.leaderboards.leaderboards import Leaderboards
 from service.me.accounts import Accounts
@@ -50,7 +54,11 @@ class Backend:
         self.codes = Codes(database, self.players, leaderboards, clock)
         self.accounts = Accounts(database, self.players, leaderboards, clock)
         self.history = History(database, self.dailies, leaderboards, settings, clock)
-        self.moderation = Moderation(database, self.players, leaderboards, clock)
+        self.events = Events(database, clock)
+        self.announcer = Announcer(database, leaderboards, settings, clock)
+        self.moderation = Moderation(self.players, leaderboards, self.announcer, clock)
+        self.calendar_changes = CalendarChanges(database, settings, clock)
+        self.figures = Figures(database, clock)
         self.hints = Hints(settings.games)
         self.upkeep = Upkeep(self.redis, self.dailies, leaderboards)
 

@@ -68,7 +68,7 @@ CREATE TABLE name_reports (
 CREATE INDEX ON name_reports (reporter);
 CREATE INDEX ON name_reports (player_id) WHERE NOT settled;
 
--- Counts of players, kept so that a month's figures need not walk a month's wins.
+-- Counts of a busy day's players, kept so that a month's figures need not walk a month's wins.
 CREATE TABLE day_counts (
     day              date NOT NULL,
     -- A game, or 'all'.
@@ -76,9 +76,9 @@ CREATE TABLE day_counts (
     started          integer NOT NULL,
     won              integer NOT NULL,
     new_players      integer NOT NULL,
-    -- Of those who started, the players who were new one day, and seven days, earlier.
-    new_a_day_ago    integer NOT NULL,
-    new_a_week_ago   integer NOT NULL,
+    -- Of the new players, those who started the daily of one day, and of seven days, later.
+    back_next_day    integer NOT NULL,
+    back_next_week   integer NOT NULL,
     counted_at       timestamptz NOT NULL,
     PRIMARY KEY (day, game)
 );

@@ -1,1 +1,1 @@
-"""The arq workers, which solve deals and keep the calendar full. They hold no SQL."""
+"""The arq workers, which solve deals, keep the calendar full and send events. They hold no SQL."""

@@ -8,19 +8,22 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
 import structlog
+from msgspec.structs import replace
 
 from engine import GAMES, Game, Undo, deal, solvers
+from service.calendar_changes.changes import CalendarChanges
 from service.dailies.calendar import Calendar
 from service.deals.pool import Deals, Purpose, SolvedDeal, SolverWork
 from service.runtime.clock import Clock
 from service.settings import Settings
 from service.stores.database import Database
-from workers.plan import Job, Priority, plan
+from workers.plan import Job, Priority, levels_wanted, plan
 
 # Long enough that nearly every winnable deal is won, so the hard ones become dailies too.
 CANDIDATE_SECONDS = 10.0
 # While today has no daily, players are waiting.
 HURRIED_SECONDS = 2.0
+CHOSEN_SECONDS = 30.0
 QUICK_PAR_SECONDS = 0.25
 PAR_SECONDS = 5.0
 # A job draws no new candidate after this long, and is planned again.
@@ -38,34 +41,64 @@ class Jobs:
     def __init__(self, database: Database, settings: Settings, clock: Clock) -> None:
         self._deals = Deals(database)
         self._calendar = Calendar(database, settings, clock)
+        self._changes = CalendarChanges(database, settings, clock)
         self._clock = clock
         # One search at a time bounds a worker's memory.
         self._thread = ThreadPoolExecutor(1, thread_name_prefix="solver")
 
+    async def publish(self) -> None:
+        """Give solved deals their days."""
+        await self._calendar.fill()
+
     async def wanted(self) -> list[Job]:
-        """Give solved deals their days, and say what is still to do."""
-        gaps = await self._calendar.fill()
-        stock = await self._deals.new_game_stock()
-        return plan(gaps, stock, await self._calendar.quick_pars(PARS_PLANNED), self._clock())
+        """What is still to do, the most pressing first."""
+        return plan(
+            gaps=await self._calendar.gaps(),
+            stock=await self._deals.new_game_stock(),
+            quick_pars=await self._calendar.quick_pars(PARS_PLANNED),
+            now=self._clock(),
+            chosen_seeds=await self._changes.pending_seeds(),
+        )
 
     async def solve(self, game_name: str, purpose: str, priority: int) -> None:
-        """A daily: random seed, deal, solve and replay, store. `wanted` then gives it a day."""
+        """Draw random seeds until one is won at a level that is wanted, and store that deal."""
         if (game_name, purpose, priority) not in [job.arguments for job in await self.wanted()]:
             return
-        game = GAMES[game_name]
+        game, is_daily = GAMES[game_name], purpose == Purpose.DAILY
         seconds = HURRIED_SECONDS if priority <= Priority.FIRST_NEW_GAME else CANDIDATE_SECONDS
+        gaps = (await self._calendar.gaps())[game_name]
+        levels = levels_wanted(gaps, priority) if is_daily else None
         if not await self._has_loaded(game):
             return
         deadline = time.monotonic() + DRAWING_SECONDS
-        while time.monotonic() < deadline:
+        while True:
             seed = secrets.token_hex(SEED_BYTES)
-            found = await self._search(game_name, seed, seconds)
-            if found.verdict == "won":
-                level = solvers.difficulty(game, found.work)
-                solved = SolvedDeal(game, seed, found.moves, found.work, level)
-                await self._deals.add(solved, Purpose(purpose))
-                log.info("deal_solved", game=game_name, purpose=purpose, difficulty=level)
+            _, solved = await self._search(game, seed, seconds)
+            is_late = time.monotonic() > deadline
+            # Today would rather have any level than no deal.
+            takes_any = levels is None or (is_late and priority == Priority.TODAY)
+            if solved and (takes_any or solved.difficulty in (levels or ())):
+                await self._deals.add(await self._with_quick_par(solved), Purpose(purpose))
+                log.info(
+                    "deal_solved", game=game_name, purpose=purpose, difficulty=solved.difficulty
+                )
                 return
+            if is_late:
+                return
+
+    async def solve_chosen(self, change_id: int) -> None:
+        """Put the deal of a seed that staff chose on its day, if it can be won."""
+        chosen = await self._changes.chosen_seed(change_id)
+        if chosen is None or not await self._has_loaded(GAMES[chosen.game]):
+            return
+        verdict, solved = await self._search(GAMES[chosen.game], chosen.seed, CHOSEN_SECONDS)
+        if solved:
+            await self._changes.make(change_id, await self._with_quick_par(solved))
+        elif verdict == "lost":
+            await self._changes.fail(change_id, "That deal cannot be won.")
+        else:
+            await self._changes.fail(change_id, "The solver found no win of that deal in time.")
+        log.info("chosen_seed_searched", game=chosen.game, day=str(chosen.day), verdict=verdict)
 
     async def shorten(self, deal_id: int, _priority: int) -> None:
         if (stored := await self._calendar.to_shorten(deal_id)) is None:
@@ -88,13 +121,26 @@ class Jobs:
             return False
         return True
 
-    async def _search(self, game_name: str, seed: str, seconds: float) -> solvers.Solution:
-        table = deal(GAMES[game_name], seed)
+    async def _search(
+        self, game: Game, seed: str, seconds: float
+    ) -> tuple[solvers.Verdict, SolvedDeal | None]:
         found = await self._off_loop(
-            lambda stop: solvers.solve(table, seconds, QUICK_PAR_SECONDS, stop)
+            lambda stop: solvers.solve(deal(game, seed), seconds, stop=stop)
         )
-        await self._deals.count_work(SolverWork(game_name, found.verdict, 1, found.seconds))
-        return found
+        await self._deals.count_work(SolverWork(game.name, found.verdict, 1, found.seconds))
+        if found.verdict != "won":
+            return found.verdict, None
+        level = solvers.difficulty(game, found.work)
+        return "won", SolvedDeal(
+            game, seed, solution=found.moves, work=found.work, difficulty=level
+        )
+
+    async def _with_quick_par(self, solved: SolvedDeal) -> SolvedDeal:
+        table = deal(solved.game, solved.seed)
+        shorter = await self._off_loop(
+            lambda stop: solvers.shorten(table, solved.solution, QUICK_PAR_SECONDS, stop)
+        )
+        return replace(solved, solution=shorter)
 
     async def _off_loop(self, work: Callable[[solvers.Stop], T]) -> T:
         """Cancelling a job does not stop a thread, so the search is told as well."""

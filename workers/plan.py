@@ -6,30 +6,32 @@ from datetime import datetime, timedelta
 from enum import IntEnum
 from typing import NamedTuple
 
-from service.dailies.calendar import Gaps, QuickPar
+from service.dailies.assigning import Gaps
+from service.dailies.calendar import QuickPar
 from service.deals.pool import NewGameStock, Purpose
 
 # Solved ahead of need, so that a day that joins the calendar is filled at once.
 SPARE_DAILIES = 2
 FRESH_NEW_GAMES = 10
 # How many workers may take up one game's need of one kind together.
-HANDS = 8
+WORKERS_ON_ONE_NEED = 8
 SOON = timedelta(days=1)
 
 
 class Priority(IntEnum):
     TODAY = 0
     FIRST_NEW_GAME = 1
-    TOMORROW_AND_ARCHIVE = 2
-    NEXT_PAR = 3
-    CALENDAR = 4
-    NEW_GAMES = 5
-    LATER_PARS = 6
+    STAFF_CHANGES = 2
+    TOMORROW_AND_ARCHIVE = 3
+    NEXT_PAR = 4
+    CALENDAR = 5
+    NEW_GAMES = 6
+    LATER_PARS = 7
 
 
 class Job(NamedTuple):
     priority: Priority
-    # The order within a priority. Games take turns, since each one's hands count from 0.
+    # The order within a priority. Games take turns, since each one's jobs count from 0.
     turn: int
     function: str
     arguments: tuple[str | int, ...]
@@ -46,13 +48,16 @@ def plan(
     stock: Mapping[str, NewGameStock],
     quick_pars: Sequence[QuickPar],
     now: datetime,
+    chosen_seeds: Sequence[int] = (),
 ) -> list[Job]:
     jobs = [
-        Job(priority, hand, "solve", (game, purpose.value, priority.value))
+        Job(priority, turn, "solve", (game, purpose.value, priority.value))
         for game in gaps
         for priority, purpose, deals in _needs(gaps[game], stock.get(game, NewGameStock()))
-        for hand in range(min(deals, HANDS))
+        for turn in range(min(deals, WORKERS_ON_ONE_NEED))
     ]
+    for turn, change_id in enumerate(chosen_seeds):
+        jobs.append(Job(Priority.STAFF_CHANGES, turn, "solve_chosen", (change_id,)))
     for turn, par in enumerate(quick_pars):
         opens_soon = par.opens_at is not None and par.opens_at <= now + SOON
         priority = Priority.NEXT_PAR if opens_soon else Priority.LATER_PARS
@@ -60,11 +65,27 @@ def plan(
     return sorted(jobs, key=lambda job: (job.priority, job.turn))
 
 
+def levels_wanted(gaps: Gaps, priority: int) -> set[int] | None:
+    """The levels that a daily solved at this priority should have. None if any will do."""
+    days = _days_by_priority(gaps).get(Priority(priority), [])
+    if not days or any(day not in gaps.levels for day in days):
+        return None
+    return {gaps.levels[day] for day in days}
+
+
+def _days_by_priority(gaps: Gaps) -> dict[Priority, list[int]]:
+    waiting = {*gaps.days, *gaps.levels} - {0, *gaps.changes}
+    return {
+        Priority.TODAY: [0] * gaps.days.count(0),
+        Priority.STAFF_CHANGES: gaps.changes,
+        Priority.TOMORROW_AND_ARCHIVE: [day for day in waiting if day <= 1],
+        Priority.CALENDAR: [day for day in waiting if day > 1],
+    }
+
+
 def _needs(gaps: Gaps, stock: NewGameStock) -> Iterator[tuple[Priority, Purpose, int]]:
-    later = sum(day > 1 for day in gaps.days)
-    today = gaps.days.count(0)
-    yield Priority.TODAY, Purpose.DAILY, today
+    for priority, days in _days_by_priority(gaps).items():
+        spares = max(0, SPARE_DAILIES - gaps.spare_deals) if priority is Priority.CALENDAR else 0
+        yield priority, Purpose.DAILY, len(days) + spares
     yield Priority.FIRST_NEW_GAME, Purpose.NEW_GAME, 0 if stock.deals else 1
-    yield Priority.TOMORROW_AND_ARCHIVE, Purpose.DAILY, len(gaps.days) - today - later
-    yield Priority.CALENDAR, Purpose.DAILY, later + SPARE_DAILIES - gaps.spare_deals
     yield Priority.NEW_GAMES, Purpose.NEW_GAME, FRESH_NEW_GAMES - stock.never_dealt

@@ -19,6 +19,7 @@ from service.settings import Settings
 from service.stores.database import Database
 from service.stores.migrations import MigrationError, migrate
 from service.stores.redis_link import connection_pool
+from workers.duties import duties
 from workers.jobs import Jobs
 from workers.plan import Job
 
@@ -64,7 +65,7 @@ async def work(settings: Settings, clock: Clock = system_clock) -> None:
         job_deserializer=msgspec.msgpack.decode,
         default_queue_name=QUEUE,
     )
-    async with Database.of(settings).connected() as database:
+    async with Database.of(settings).connected() as database, duties(database, settings, clock):
         worker = _worker(Jobs(database, settings, clock), queue)
         try:
             await worker.async_run()
@@ -80,6 +81,7 @@ def _worker(jobs: Jobs, queue: ArqRedis) -> Worker:
             try:
                 if step:
                     await step(*arguments)
+                await jobs.publish()
                 for job in (await jobs.wanted())[:JOBS_QUEUED]:
                     await _enqueue(queue, job)
             except Unavailable as outage:
@@ -92,6 +94,7 @@ def _worker(jobs: Jobs, queue: ArqRedis) -> Worker:
         functions=[
             func(then_plan(jobs.solve), name="solve"),
             func(then_plan(jobs.shorten), name="shorten"),
+            func(then_plan(jobs.solve_chosen), name="solve_chosen"),
         ],
         cron_jobs=[cron(then_plan(None), name="plan", second=every_few_seconds)],
         on_startup=then_plan(None),

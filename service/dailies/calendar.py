@@ -6,10 +6,11 @@ from zoneinfo import ZoneInfo
 from msgspec import Struct
 
 from engine import GAMES, Action, Game, Step
+from service.dailies.assigning import Gaps, Needs, assign, fail_late_changes, needs_of
 from service.dailies.hours import ONE_DAY, Hours, plan_hours, today_among
 from service.runtime.clock import Clock
 from service.settings import Settings
-from service.stores.database import Connection, Database, Lock
+from service.stores.database import Connection, Database, Lock, take_lock
 from service.stores.packed_moves import pack_moves, unpack_moves
 
 # A day is fixed this long before it opens. By then every API process has read it as it will
@@ -19,14 +20,6 @@ FIXED_BEFORE_OPENING = timedelta(seconds=30)
 _MAY_BE_SHORTENED = """
     purpose = 'daily' AND NOT shortened AND NOT EXISTS (
         SELECT FROM dailies JOIN days USING (day) WHERE deal_id = deals.id AND opens_at <= $1)"""
-
-
-class Gaps(Struct, frozen=True):
-    """What one game's calendar still lacks."""
-
-    # Each empty day, counted from today, the most pressing first.
-    days: list[int]
-    spare_deals: int
 
 
 class QuickPar(Struct, frozen=True):
@@ -44,12 +37,15 @@ class Calendar:
         self._clock = clock
 
     async def fill(self) -> dict[str, Gaps]:
-        """Put spare deals on empty days. Any number of workers may call it at any time."""
+        """Put spare deals on the days that want them. Any worker may call it at any time."""
         async with self._database.transaction() as connection:
-            await connection.execute("SELECT pg_advisory_xact_lock($1)", Lock.CALENDAR)
+            await take_lock(connection, Lock.CALENDAR)
             today = await self._set_hours(connection)
+            await fail_late_changes(connection, self._fixed_until())
             games = self._settings.games
-            gaps = {game: await self._assign(connection, game, today) for game in games}
+            for game in games:
+                await assign(connection, game, await self._needs(connection, game, today))
+            gaps = await self._gaps(connection, today)
             if not any(0 in lacking.days for lacking in gaps.values()):
                 await connection.execute(
                     "INSERT INTO launched_games SELECT unnest($1::text[]) ON CONFLICT DO NOTHING",
@@ -57,15 +53,22 @@ class Calendar:
                 )
             return gaps
 
+    async def gaps(self) -> dict[str, Gaps]:
+        """What would still be lacking after `fill`. It changes nothing."""
+        async with self._database.connection() as connection:
+            _, _, today = await self._stored_hours(connection)
+            return await self._gaps(connection, today)
+
     async def quick_pars(self, limit: int) -> list[QuickPar]:
         rows = await self._database.fetch(
-            f"""SELECT id, (SELECT opens_at FROM dailies JOIN days USING (day) WHERE deal_id = id)
+            f"""SELECT id AS deal_id,
+                (SELECT opens_at FROM dailies JOIN days USING (day) WHERE deal_id = id)
             FROM deals WHERE {_MAY_BE_SHORTENED} AND game = ANY ($2) ORDER BY 2, 1 LIMIT $3""",
             self._fixed_until(),
             self._settings.games,
             limit,
         )
-        return [QuickPar(*row) for row in rows]
+        return [QuickPar(**row) for row in rows]
 
     async def to_shorten(self, deal_id: int) -> tuple[Game, str, list[Action]] | None:
         """The deal's game, seed and solution, unless it is too late or already done."""
@@ -81,7 +84,7 @@ class Calendar:
     async def set_par(self, deal_id: int, solution: list[Step]) -> None:
         """Does nothing once the deal's day is fixed."""
         async with self._database.transaction() as connection:
-            await connection.execute("SELECT pg_advisory_xact_lock($1)", Lock.CALENDAR)
+            await take_lock(connection, Lock.CALENDAR)
             await connection.execute(
                 f"""UPDATE deals SET solution = $3, par = $4, shortened = true
                 WHERE {_MAY_BE_SHORTENED} AND id = $2""",
@@ -94,7 +97,10 @@ class Calendar:
     def _fixed_until(self) -> datetime:
         return self._clock() + FIXED_BEFORE_OPENING
 
-    async def _set_hours(self, connection: Connection) -> date:
+    async def _stored_hours(
+        self, connection: Connection
+    ) -> tuple[dict[date, Hours], dict[date, Hours], date]:
+        """The hours of recent and coming days, those of them that are fixed, and today."""
         now, settings = self._clock(), self._settings
         # Two zones differ by two dates at most, and the first day needs the one before it.
         rows = await connection.fetch(
@@ -103,9 +109,14 @@ class Calendar:
         )
         stored = {row["day"]: Hours.from_row(row) for row in rows}
         fixed = {d: h for d, h in stored.items() if h.opens_at <= now + FIXED_BEFORE_OPENING}
-        today = today_among(fixed, now, ZoneInfo(settings.timezone))
+        return stored, fixed, today_among(fixed, now, ZoneInfo(settings.timezone))
+
+    async def _set_hours(self, connection: Connection) -> date:
+        settings = self._settings
+        stored, fixed, today = await self._stored_hours(connection)
+        last_changed = await connection.fetchval("SELECT max(day) FROM calendar_changes")
         first = today - ONE_DAY * settings.days_back
-        last = max([today + ONE_DAY * (settings.days_ahead + 1), *stored])
+        last = max([today + ONE_DAY * (settings.days_ahead + 1), last_changed or today, *stored])
         await connection.executemany(
             """INSERT INTO days VALUES ($1, $2, $3, $4) ON CONFLICT (day)
             DO UPDATE SET opens_at = $2, closes_at = $3, ranked_until = $4""",
@@ -117,24 +128,9 @@ class Calendar:
         )
         return today
 
-    async def _assign(self, connection: Connection, game: str, today: date) -> Gaps:
-        empty = await connection.fetch(
-            """SELECT day FROM days
-            WHERE day BETWEEN $2::date - $3::int AND $2::date + $4::int
-                AND NOT EXISTS (SELECT FROM dailies WHERE game = $1 AND dailies.day = days.day)
-            ORDER BY day NOT IN ($2, $2 + 1), day > $2, abs(day - $2)""",
-            game,
-            today,
-            self._settings.days_back,
-            self._settings.days_ahead,
-        )
-        spare = await connection.fetch(
-            """SELECT id FROM deals WHERE purpose = 'daily' AND game = $1
-                AND NOT EXISTS (SELECT FROM dailies WHERE deal_id = id)
-            ORDER BY shortened DESC, id""",
-            game,
-        )
-        pairs = [(game, day, deal) for (day,), (deal,) in zip(empty, spare, strict=False)]
-        await connection.executemany("INSERT INTO dailies VALUES ($1, $2, $3)", pairs)
-        days = [(day - today).days for (day,) in empty[len(pairs) :]]
-        return Gaps(days, len(spare) - len(pairs))
+    async def _needs(self, connection: Connection, game: str, today: date) -> Needs:
+        return await needs_of(connection, game, self._settings, today, self._fixed_until())
+
+    async def _gaps(self, connection: Connection, today: date) -> dict[str, Gaps]:
+        games = self._settings.games
+        return {game: (await self._needs(connection, game, today)).gaps(today) for game in games}

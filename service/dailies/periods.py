@@ -14,6 +14,9 @@ DAY = "[0-9]{4}-[0-9]{2}-[0-9]{2}"
 WEEK = "[0-9]{4}-W[0-9]{2}"
 MONTH = "[0-9]{4}-[0-9]{2}"
 
+DayText = Annotated[
+    str, Meta(pattern=f"^{DAY}$", description="Only this date.", examples=["2026-12-25"])
+]
 MonthText = Annotated[
     str, Meta(pattern=f"^{MONTH}$", description="Only dailies of this month.", examples=["2026-12"])
 ]
@@ -36,11 +39,11 @@ def day_period(day: date) -> Period:
     return Period(day.isoformat(), day, day)
 
 
-def parse_day(text: str) -> date:
+def parse_day(text: str, path: str = "day") -> date:
     if re.fullmatch(DAY, text):
         with suppress(ValueError):
             return date.fromisoformat(text)
-    raise invalid("Expected a date such as 2026-12-25", "day")
+    raise invalid("Expected a date such as 2026-12-25", path)
 
 
 def parse_month(text: str | None) -> Period:

@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from engine import RULES_VERSION, Game, Step
 from service.problems import Unavailable
-from service.stores.database import Database
+from service.stores.database import Connection, Database
 from service.stores.packed_moves import pack_moves
 
 # Dealt New Game deals that are kept, for each game, to hand out again if the workers fall behind.
@@ -38,30 +38,38 @@ class SolverWork(Struct, frozen=True):
     seconds: float
 
 
+async def insert_deal(connection: Connection, deal: SolvedDeal, purpose: Purpose) -> int | None:
+    """Its id, or None if the seed is already stored."""
+    deal_id: int | None = await connection.fetchval(
+        """INSERT INTO deals (game, seed, rules, purpose, solution, par, work, difficulty)
+        VALUES ($1, $2, $3, $4, $5, $6, $7, $8) ON CONFLICT DO NOTHING RETURNING id""",
+        deal.game.name,
+        deal.seed,
+        RULES_VERSION,
+        purpose,
+        pack_moves(deal.solution),
+        len(deal.solution),
+        deal.work,
+        deal.difficulty,
+    )
+    return deal_id
+
+
 class Deals:
     def __init__(self, database: Database) -> None:
         self._database = database
 
     async def add(self, deal: SolvedDeal, purpose: Purpose) -> None:
-        await self._database.execute(
-            """WITH oldest AS (
-                DELETE FROM deals WHERE id IN (
+        async with self._database.transaction() as connection:
+            await insert_deal(connection, deal, purpose)
+            await connection.execute(
+                """DELETE FROM deals WHERE id IN (
                     SELECT id FROM deals
                     WHERE purpose = 'new_game' AND game = $1 AND times_dealt > 0
-                    ORDER BY id DESC OFFSET $9 FOR UPDATE SKIP LOCKED)
+                    ORDER BY id DESC OFFSET $2 FOR UPDATE SKIP LOCKED)""",
+                deal.game.name,
+                DEALT_KEPT,
             )
-            INSERT INTO deals (game, seed, rules, purpose, solution, par, work, difficulty)
-            VALUES ($1, $2, $3, $4, $5, $6, $7, $8) ON CONFLICT DO NOTHING""",
-            deal.game.name,
-            deal.seed,
-            RULES_VERSION,
-            purpose,
-            pack_moves(deal.solution),
-            len(deal.solution),
-            deal.work,
-            deal.difficulty,
-            DEALT_KEPT,
-        )
 
     async def take_for_new_game(self, game: Game) -> tuple[str, int]:
         """The seed and par of the least dealt, so that no rush can empty the pool."""

@@ -1,8 +1,11 @@
 """Changes to standings, inside one transaction. `Leaderboards.editing` hands out an `Edit`."""
 
+from collections.abc import Sequence
 from datetime import date
 from uuid import UUID
 
+from service.leaderboards.board import Board
+from service.leaderboards.tops import Top, digests_of_tops, top_of
 from service.stores.database import Connection
 
 
@@ -29,6 +32,12 @@ class Edit:
         """Take the player off every board."""
         await self._touch_boards(player)
         await self.connection.execute("DELETE FROM standings WHERE player_id = $1", player)
+
+    async def top(self, board: Board, *, is_day: bool) -> Top:
+        return await top_of(self.connection, board, is_day)
+
+    async def digests_of_tops(self, boards: Sequence[Board]) -> list[str | None]:
+        return await digests_of_tops(self.connection, boards)
 
     async def _touch_boards(self, player: UUID) -> None:
         await self._tell_redis(

@@ -45,6 +45,8 @@ class Outbox:
 
     async def deliver(self, ids: list[int]) -> None:
         """Put the changes of rows that this process has just committed."""
+        if not ids:
+            return
         rows = await self._database.fetch(
             "SELECT c.* FROM outbox o, change_of(o) c WHERE o.id = ANY ($1)", ids
         )
@@ -76,9 +78,10 @@ class Outbox:
         )
 
     async def debt(self) -> int:
-        count: int = await self._database.fetchval(
-            f"SELECT count(*) FROM outbox WHERE {_OWED}", ABANDONED_AFTER, self._drained_to
-        )
+        async with self._database.by_index() as connection:
+            count: int = await connection.fetchval(
+                f"SELECT count(*) FROM outbox WHERE {_OWED}", ABANDONED_AFTER, self._drained_to
+            )
         return count
 
     async def delete_delivered(self) -> None:
@@ -109,7 +112,7 @@ class Outbox:
         return [Ranking() for _ in wins]
 
     async def _drain_some(self) -> int:
-        async with self._database.transaction() as connection:
+        async with self._database.by_index() as connection:
             rows = await connection.fetch(
                 f"""WITH taken AS (
                     DELETE FROM outbox WHERE id = ANY (ARRAY(

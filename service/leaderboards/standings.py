@@ -5,6 +5,8 @@ from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 from uuid import UUID
 
+from msgspec import UNSET
+
 from service.leaderboards.board import Board, Entry, Place, Slice, Window
 from service.leaderboards.shapes import Standing
 from service.players.shapes import PublicPlayer
@@ -22,7 +24,7 @@ BEFORE_ALL = Place(2**53, 0, 0)
 ON_BOARD = "game = $1 AND period = $2 AND win_count > 0"
 ORDER = "-score, time_ms, sequence"
 _PLACE = "(-$3::bigint, $4::bigint, $5::bigint)"
-_ENTRY = "score, time_ms, sequence, win_count, uuid_send(player_id)"
+ENTRY = "score, time_ms, sequence, win_count, uuid_send(player_id) AS player"
 
 
 class Standings:
@@ -47,6 +49,9 @@ class Standings:
                     return Slice([], 0)
                 anchor = found[0].place
             return await _beside(connection, board, anchor, window)
+
+    async def named(self, entries: Sequence[Entry], is_day: bool) -> list[Standing]:
+        return await named(self._database, entries, is_day)
 
     async def has(self, player: UUID, board: Board) -> bool:
         async with self._database.connection() as connection:
@@ -73,30 +78,39 @@ class Standings:
             )
         return {Board(game, period): ahead + 1 for game, period, ahead in rows if ahead < most}
 
-    async def named(self, entries: Sequence[Entry], is_day: bool) -> list[Standing]:
-        """Adds what Redis does not hold. A player deleted a moment ago is left out."""
-        # OFFSET 0 holds the planner to one index look-up for each entry.
-        rows = await self._database.fetch(
-            """SELECT e.sequence, p.id, p.name, w.move_count, w.id
-            FROM unnest($1::bigint[], $2::bytea[]) e (sequence, player),
-                LATERAL (
-                    SELECT id, name FROM players WHERE id = encode(player, 'hex')::uuid OFFSET 0
-                ) p
-                LEFT JOIN LATERAL (
-                    SELECT id, move_count FROM wins WHERE $3 AND sequence = e.sequence OFFSET 0
-                ) w ON true""",
-            [entry.sequence for entry in entries],
-            [entry.player for entry in entries],
-            is_day,
+
+async def named(
+    database: Database | Connection, entries: Sequence[Entry], is_day: bool
+) -> list[Standing]:
+    """Adds what Redis does not hold. A player deleted a moment ago is left out."""
+    # OFFSET 0 holds the planner to one index look-up for each entry.
+    rows = await database.fetch(
+        """SELECT e.sequence, p.id, p.name, w.move_count, w.id AS win_id
+        FROM unnest($1::bigint[], $2::bytea[]) e (sequence, player),
+            LATERAL (
+                SELECT id, name FROM players WHERE id = encode(player, 'hex')::uuid OFFSET 0
+            ) p
+            LEFT JOIN LATERAL (
+                SELECT id, move_count FROM wins WHERE $3 AND sequence = e.sequence OFFSET 0
+            ) w ON true""",
+        [entry.sequence for entry in entries],
+        [entry.player for entry in entries],
+        is_day,
+    )
+    found = {row["sequence"]: row for row in rows}
+    return [
+        Standing(
+            rank=entry.rank,
+            player=PublicPlayer(row["id"], row["name"]),
+            score=entry.score,
+            time_ms=entry.time_ms,
+            win_count=entry.win_count,
+            move_count=row["move_count"] if is_day else UNSET,
+            win_id=row["win_id"] if is_day else UNSET,
         )
-        found = {row[0]: row for row in rows}
-        return [
-            Standing(
-                rank, PublicPlayer(*row[1:3]), score, time_ms, wins, *(row[3:] if is_day else ())
-            )
-            for rank, score, time_ms, sequence, wins, _ in entries
-            if (row := found.get(sequence)) and (row[4] or not is_day)
-        ]
+        for entry in entries
+        if (row := found.get(entry.sequence)) and (row["win_id"] or not is_day)
+    ]
 
 
 @asynccontextmanager
@@ -125,10 +139,10 @@ async def _beside(connection: Connection, board: Board, anchor: Place, window: W
         above = min(ahead, limit) if window.side == "before" else 0
     rows = await connection.fetch(
         f"""SELECT * FROM (
-            (SELECT {_ENTRY} FROM standings WHERE {ON_BOARD} AND ({ORDER}) < {_PLACE}
+            (SELECT {ENTRY} FROM standings WHERE {ON_BOARD} AND ({ORDER}) < {_PLACE}
              ORDER BY -score DESC, time_ms DESC, sequence DESC LIMIT $6)
             UNION ALL
-            (SELECT {_ENTRY} FROM standings WHERE {ON_BOARD} AND ({ORDER}) >= {_PLACE}
+            (SELECT {ENTRY} FROM standings WHERE {ON_BOARD} AND ({ORDER}) >= {_PLACE}
              ORDER BY {ORDER} LIMIT $7)
         ) both_sides ORDER BY {ORDER}""",
         *board,
@@ -136,20 +150,22 @@ async def _beside(connection: Connection, board: Board, anchor: Place, window: W
         above,
         0 if window.side == "before" else limit - above,
     )
-    return Slice([Entry(rank, *row) for rank, row in enumerate(rows, ahead - above + 1)], count)
+    return Slice(
+        [Entry(rank=rank, **row) for rank, row in enumerate(rows, ahead - above + 1)], count
+    )
 
 
 async def _entries_of(connection: Connection, board: Board, players: Sequence[UUID]) -> list[Entry]:
     """In order, but not ranked."""
     rows = await connection.fetch(
         f"""SELECT mine.* FROM unnest($3::uuid[]) wanted, LATERAL (
-            SELECT {_ENTRY} FROM standings WHERE player_id = wanted AND game = $1 AND period = $2
+            SELECT {ENTRY} FROM standings WHERE player_id = wanted AND game = $1 AND period = $2
             OFFSET 0) mine
         ORDER BY {ORDER}""",
         *board,
         players,
     )
-    return [Entry(0, *row) for row in rows]
+    return [Entry(rank=0, **row) for row in rows]
 
 
 async def _only(connection: Connection, board: Board, players: Sequence[UUID]) -> Slice:

@@ -53,6 +53,15 @@ async def export(database: Database, player: Player) -> AsyncIterator[bytes]:
     return parts()
 
 
+async def memberships(database: Database | Connection, player: UUID) -> list[Membership]:
+    rows = await database.fetch(
+        """SELECT id, name, joined_at FROM club_members JOIN clubs ON id = club_id
+        WHERE player_id = $1 ORDER BY sequence""",
+        player,
+    )
+    return [Membership(**row) for row in rows]
+
+
 async def _all_but_games(connection: Connection, player: Player) -> Export:
     async def read(shape: type[Shape], query: str) -> list[Shape]:
         return [shape(**row) for row in await connection.fetch(query, player.id)]
@@ -93,11 +102,7 @@ async def _all_but_games(connection: Connection, player: Player) -> Export:
             """SELECT encode(hash, 'hex') AS sha256, expires_at FROM codes WHERE player_id = $1
             ORDER BY sequence""",
         ),
-        clubs=await read(
-            Membership,
-            """SELECT id, name, joined_at FROM club_members JOIN clubs ON id = club_id
-            WHERE player_id = $1 ORDER BY sequence""",
-        ),
+        clubs=await memberships(connection, player.id),
         credited_days=await credited_days(connection, player.id),
         reports_sent=reports or UNSET,
         attempts=[],

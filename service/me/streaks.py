@@ -4,8 +4,12 @@ from collections.abc import Iterable
 from datetime import date
 from uuid import UUID
 
+from engine import GAMES
 from service.me.shapes import CreditedDays
+from service.problems import invalid
 from service.stores.database import Connection, Database
+
+EARLIEST_CREDIT = date(1970, 1, 1)
 
 
 def streaks(spans: Iterable[tuple[date, date]], today: date) -> tuple[int, int]:
@@ -24,8 +28,21 @@ def streaks(spans: Iterable[tuple[date, date]], today: date) -> tuple[int, int]:
     return (run if (today - end).days <= 1 else 0), longest
 
 
+def check_credit(days: CreditedDays, today: date, path: str = "$") -> None:
+    if days.game not in GAMES:
+        raise invalid(f"Expected one of {', '.join(GAMES)}", f"{path}.game")
+    if days.first > days.last:
+        raise invalid("`from` is after `to`", f"{path}.from")
+    if days.first < EARLIEST_CREDIT:
+        raise invalid(f"Expected {EARLIEST_CREDIT} or later", f"{path}.from")
+    if days.last > today:
+        raise invalid(
+            f"A day that is still to come cannot be credited; today is {today}", f"{path}.to"
+        )
+
+
 async def credit_days(connection: Connection, player: UUID, days: CreditedDays) -> bool:
-    """Whether the credit is new. The caller has checked that no day of it is still to come."""
+    """Whether the credit is new. The caller has checked it."""
     return bool(
         await connection.fetchval(
             """INSERT INTO credited_days (player_id, game, first_day, last_day)

@@ -1,1 +1,1 @@
-"""What an operator does to wins and players. Each action is recorded with its time."""
+"""What staff see of wins and players, and do to them. The routes and the commands share it."""

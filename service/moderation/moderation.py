@@ -1,130 +1,204 @@
-from datetime import datetime
+"""What staff do to wins and players. Each change commits with its line in the log."""
+
+from collections.abc import AsyncIterator, Mapping
+from contextlib import asynccontextmanager
+from datetime import date
 from uuid import UUID
 
-from msgspec import Struct
-from msgspec.structs import replace
+import msgspec
 
+from service.events.announcer import Announcer
+from service.leaderboards.edits import Edit
 from service.leaderboards.leaderboards import Leaderboards
+from service.me.accounts import erase, lock_for_erasing
+from service.me.shapes import CreditedDays
+from service.me.streaks import credit_days
+from service.moderation.players import find_player
+from service.moderation.shapes import FlaggedWin, ListedPlayer
+from service.moderation.wins import find_win
 from service.players.players import Players, lock_player
-from service.players.shapes import Player
 from service.problems import Problem
+from service.reports.reports import settle_name_reports, settle_win_reports
 from service.runtime.clock import Clock
-from service.stores.database import Connection, Database
-from service.wins.shapes import WIN_COLUMNS, Status, Win
+from service.staff.log import Author, write_log
+from service.wins.shapes import Status
 
-_WINS = f"SELECT {WIN_COLUMNS} FROM wins JOIN players ON players.id = player_id"
-
-
-class Logged(Struct, frozen=True):
-    at: datetime
-    action: str
-    win_id: UUID | None
-
-
-class Dossier(Struct, frozen=True):
-    player: Player
-    wins: list[Win]
-    log: list[Logged]
+Values = Mapping[str, object] | None
+# Who acts when nobody is named.
+AT_A_SHELL = Author()
 
 
 class Moderation:
     def __init__(
-        self, database: Database, players: Players, leaderboards: Leaderboards, clock: Clock
+        self, players: Players, leaderboards: Leaderboards, announcer: Announcer, clock: Clock
     ) -> None:
-        self._database = database
         self._players = players
         self._leaderboards = leaderboards
+        self._announcer = announcer
         self._clock = clock
 
-    async def held(self, limit: int) -> list[Win]:
-        rows = await self._database.fetch(
-            f"{_WINS} WHERE status = 'held' AND NOT banned ORDER BY sequence LIMIT $1", limit
-        )
-        return [Win.from_row(row) for row in rows]
+    async def approve(
+        self, win_id: UUID, by: Author = AT_A_SHELL, *, even_if_final: bool = True
+    ) -> FlaggedWin:
+        """Rank a win, and settle its reports. Answers it as it was."""
+        async with self._changing_win(win_id) as (edit, win):
+            if win.final and win.status is not Status.RANKED and not even_if_final:
+                detail = f"The board of {win.day} is final. To change it, send `even_if_final`."
+                raise Problem("board_final", detail)
+            await self._set_status(edit, [win], Status.RANKED, by)
+        return win
 
-    async def approve(self, win_id: UUID) -> Win:
-        """Rank a win. Answers it as it was."""
-        return await self._set_status(win_id, Status.RANKED, "approve")
+    async def void(self, win_id: UUID, by: Author = AT_A_SHELL) -> FlaggedWin:
+        """Strike a win, and settle its reports. Answers it as it was."""
+        async with self._changing_win(win_id) as (edit, win):
+            await self._set_status(edit, [win], Status.VOID, by)
+        return win
 
-    async def void(self, win_id: UUID) -> Win:
-        """Strike a win. Answers it as it was."""
-        return await self._set_status(win_id, Status.VOID, "void")
+    async def void_wins(self, player_id: UUID, game: str, day: date, by: Author) -> None:
+        """Strike all of a player's wins of one daily, so that no next best takes the place."""
+        async with self._changing(player_id) as (edit, _):
+            rows = await edit.connection.fetch(
+                "SELECT id FROM wins WHERE player_id = $1 AND game = $2 AND day = $3",
+                player_id,
+                game,
+                day,
+            )
+            if not rows:
+                raise Problem("not_found", f"The player has no {game} win of {day}.")
+            wins = [await find_win(edit.connection, row["id"], self._clock()) for row in rows]
+            await self._set_status(edit, wins, Status.VOID, by)
 
-    async def set_banned(self, player_id: UUID, banned: bool) -> Player:
+    async def set_banned(self, player_id: UUID, banned: bool, by: Author = AT_A_SHELL) -> None:
         """A ban keeps the wins, so that lifting it brings every rank back."""
-        await self.player(player_id)
-        async with self._leaderboards.editing() as edit:
-            player = await lock_player(edit.connection, player_id)
-            if player.banned != banned:
+        async with self._changing(player_id) as (edit, player):
+            if player.banned == banned:
+                return
+            async with self._announcer.correcting(edit, player_id):
                 await edit.connection.execute(
                     "UPDATE players SET banned = $2 WHERE id = $1", player_id, banned
                 )
                 await edit.recount_player(player_id)
-                await self._record(edit.connection, "ban" if banned else "unban", player_id)
-        return replace(player, banned=banned)
+            action = "ban" if banned else "unban"
+            await self._log(edit, by, action, player_id, {"banned": not banned}, {"banned": banned})
 
-    async def rename(self, player_id: UUID, name: str | None) -> str:
-        """Without a name, the player gets a friendly one."""
+    async def rename(
+        self, player_id: UUID, name: str | None, by: Author = AT_A_SHELL, *, lock: bool = False
+    ) -> str:
+        """Without a name, the player gets a friendly one. A name that is locked stays locked."""
         name = self._players.friendly_name() if name is None else self._players.clean_name(name)
-        await self.player(player_id)
-        async with self._leaderboards.editing() as edit:
-            await lock_player(edit.connection, player_id)
+        async with self._changing(player_id) as (edit, player):
+            locked = lock or player.name_locked
             await edit.rename(player_id, name)
-            await self._record(edit.connection, "rename", player_id)
+            await _set_name_locked(edit, player_id, locked)
+            await edit.connection.execute(
+                "DELETE FROM name_reports WHERE player_id = $1", player_id
+            )
+            before = {"name": player.name, "name_locked": player.name_locked}
+            after = {"name": name, "name_locked": locked}
+            await self._log(edit, by, "rename", player_id, before, after)
         return name
 
-    async def replace_tokens(self, player_id: UUID) -> str:
+    async def unlock_name(self, player_id: UUID, by: Author) -> None:
+        async with self._changing(player_id) as (edit, player):
+            if player.name_locked:
+                await _set_name_locked(edit, player_id, False)
+                before, after = {"name_locked": True}, {"name_locked": False}
+                await self._log(edit, by, "unlock_name", player_id, before, after)
+
+    async def dismiss_reports(self, player_id: UUID, by: Author) -> None:
+        """The name that was reported may stay."""
+        async with self._changing(player_id) as (edit, _):
+            if waiting := await settle_name_reports(edit.connection, player_id):
+                before, after = {"reports": waiting}, {"reports": 0}
+                await self._log(edit, by, "dismiss_reports", player_id, before, after)
+
+    async def replace_tokens(self, player_id: UUID, by: Author = AT_A_SHELL) -> str:
         """Whoever finds the lost token must not be able to use it, so all the old ones end."""
-        await self.player(player_id)
-        async with self._database.transaction() as connection:
-            await lock_player(connection, player_id)
-            await connection.execute("DELETE FROM tokens WHERE player_id = $1", player_id)
+        async with self._changing(player_id) as (edit, _):
+            connection = edit.connection
+            ended = await connection.fetch(
+                "DELETE FROM tokens WHERE player_id = $1 RETURNING 1", player_id
+            )
             await connection.execute("DELETE FROM codes WHERE player_id = $1", player_id)
-            await self._record(connection, "token", player_id)
+            await self._log(edit, by, "token", player_id, {"tokens": len(ended)}, {"tokens": 1})
             return await self._players.issue_token(connection, player_id)
 
-    async def dossier(self, player_id: UUID) -> Dossier:
-        player = await self.player(player_id)
-        wins = await self._database.fetch(
-            f"{_WINS} WHERE player_id = $1 ORDER BY sequence DESC", player_id
-        )
-        log = await self._database.fetch(
-            "SELECT at, action, win_id FROM moderation_log WHERE player_id = $1 ORDER BY id",
-            player_id,
-        )
-        return Dossier(player, [Win.from_row(row) for row in wins], [Logged(*row) for row in log])
+    async def credit_streak(self, player_id: UUID, days: CreditedDays, by: Author) -> None:
+        async with self._changing(player_id) as (edit, _):
+            if await credit_days(edit.connection, player_id, days):
+                after = msgspec.to_builtins(days)
+                await self._log(edit, by, "credit_streak", player_id, None, after)
 
-    async def player(self, player_id: UUID) -> Player:
-        if player := await self._players.by_id(player_id):
-            return player
-        raise Problem("not_found", "No player has that id.")
-
-    async def _set_status(self, win_id: UUID, status: Status, action: str) -> Win:
+    async def delete(self, player_id: UUID, by: Author = AT_A_SHELL) -> None:
+        await self._announcer.announce_due()
         async with self._leaderboards.editing() as edit:
-            connection = edit.connection
-            await lock_player(connection, (await _win(connection, win_id)).player.id)
-            win = await _win(connection, win_id)
-            if win.status != status:
-                await connection.execute(
-                    "UPDATE wins SET status = $2 WHERE id = $1", win_id, status
-                )
-                await edit.recount_day(win.player.id, win.game, win.day)
-                await self._record(connection, action, win.player.id, win_id)
-        return win
+            await find_player(edit.connection, player_id)
+            await lock_for_erasing(edit.connection, player_id)
+            # Written first, so that the deletion takes the player's name and id out of it.
+            await self._log(edit, by, "delete", player_id, None, None)
+            async with self._announcer.correcting(edit, player_id):
+                await erase(edit, player_id, self._clock())
 
-    async def _record(
-        self, connection: Connection, action: str, player_id: UUID, win_id: UUID | None = None
+    @asynccontextmanager
+    async def _changing(self, player_id: UUID) -> AsyncIterator[tuple[Edit, ListedPlayer]]:
+        # A board's `board.final` must come before its correction, even with the workers off.
+        await self._announcer.announce_due()
+        async with self._leaderboards.editing() as edit:
+            await find_player(edit.connection, player_id)
+            await lock_player(edit.connection, player_id)
+            yield edit, await find_player(edit.connection, player_id)
+
+    @asynccontextmanager
+    async def _changing_win(self, win_id: UUID) -> AsyncIterator[tuple[Edit, FlaggedWin]]:
+        await self._announcer.announce_due()
+        async with self._leaderboards.editing() as edit:
+            win = await find_win(edit.connection, win_id, self._clock())
+            await lock_player(edit.connection, win.player.id)
+            yield edit, await find_win(edit.connection, win_id, self._clock())
+
+    async def _set_status(
+        self, edit: Edit, wins: list[FlaggedWin], status: Status, by: Author
     ) -> None:
-        await connection.execute(
-            "INSERT INTO moderation_log (action, player_id, win_id, at) VALUES ($1, $2, $3, $4)",
+        """The wins are of one player and one daily."""
+        player_id, daily = wins[0].player.id, (wins[0].game, wins[0].day)
+        async with self._announcer.correcting(edit, player_id, daily):
+            for win in wins:
+                settled = await settle_win_reports(edit.connection, win.id)
+                if win.status is not status:
+                    await edit.connection.execute(
+                        "UPDATE wins SET status = $2 WHERE id = $1", win.id, status
+                    )
+                    action = "void" if status is Status.VOID else "approve"
+                    before, after = {"status": win.status}, {"status": status}
+                    await self._log(edit, by, action, player_id, before, after, win.id)
+                elif settled:
+                    waiting, none = {"reports": settled}, {"reports": 0}
+                    await self._log(edit, by, "dismiss_reports", player_id, waiting, none, win.id)
+            await edit.recount_day(player_id, *daily)
+
+    async def _log(
+        self,
+        edit: Edit,
+        by: Author,
+        action: str,
+        player_id: UUID,
+        before: Values,
+        after: Values,
+        win_id: UUID | None = None,
+    ) -> None:
+        await write_log(
+            edit.connection,
+            by,
             action,
-            player_id,
-            win_id,
-            self._clock(),
+            at=self._clock(),
+            player_id=player_id,
+            win_id=win_id,
+            before=before,
+            after=after,
         )
 
 
-async def _win(connection: Connection, win_id: UUID) -> Win:
-    if row := await connection.fetchrow(f"{_WINS} WHERE wins.id = $1", win_id):
-        return Win.from_row(row)
-    raise Problem("not_found", "No win has that id.")
+async def _set_name_locked(edit: Edit, player_id: UUID, locked: bool) -> None:
+    await edit.connection.execute(
+        "UPDATE players SET name_locked = $2 WHERE id = $1", player_id, locked
+    )

@@ -6,13 +6,11 @@ from msgspec.structs import asdict
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
 
 from service.dailies.dailies import Dailies
-from service.deals.pool import Deals
 from service.http.admission import Lane
 from service.http.requests import Request
 from service.http.responses import Text
 from service.http.routing import get
-from service.leaderboards.leaderboards import Leaderboards
-from service.operations.scrape import scrape
+from service.operations.scrape import Scraper
 from service.operations.shapes import Health, Readiness
 from service.operations.upkeep import Upkeep
 from service.players.auth import bearer_token
@@ -28,8 +26,7 @@ def operations_router(
     upkeep: Upkeep,
     redis: RedisLink,
     dailies: Dailies,
-    deals: Deals,
-    leaderboards: Leaderboards,
+    scraper: Scraper,
     settings: Settings,
 ) -> Router:
     def readiness() -> Readiness:
@@ -58,7 +55,7 @@ def operations_router(
     async def get_metrics(request: Request) -> Text:
         """Prometheus metrics"""
         _check_may_scrape(request, settings.metrics_token)
-        text = await scrape(readiness(), deals, leaderboards)
+        text = await scraper.scrape(readiness())
         return Text(body=text, headers={"content-type": CONTENT_TYPE_PLAIN_0_0_4})
 
     return Router("/", route_handlers=[get_health, get_readiness, get_metrics], tags=["Operations"])

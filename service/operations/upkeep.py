@@ -1,7 +1,6 @@
 """What each API process does in the background, so that it heals with no worker running."""
 
-import asyncio
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
 import structlog
@@ -9,7 +8,7 @@ import structlog
 from service.dailies.dailies import Dailies
 from service.leaderboards.leaderboards import Leaderboards
 from service.problems import Unavailable
-from service.runtime.tasks import cancel_all
+from service.runtime.tasks import repeating
 from service.stores.redis_link import RedisLink
 
 DAILIES_SECONDS = 1.0
@@ -29,17 +28,13 @@ class Upkeep:
     async def running(self) -> AsyncIterator[None]:
         await self._read_dailies()
         await self._leaderboards.claim_redis()
-        duties = (
+        async with repeating(
             (self._read_dailies, DAILIES_SECONDS),
             (self._leaderboards.claim_redis, DAILIES_SECONDS),
             (self._redis.probe, REDIS_SECONDS),
             (self._leaderboards.catch_up, REDIS_SECONDS),
-        )
-        tasks = [asyncio.create_task(_repeat(duty, seconds)) for duty, seconds in duties]
-        try:
+        ):
             yield
-        finally:
-            await cancel_all(tasks)
 
     async def _read_dailies(self) -> None:
         try:
@@ -52,14 +47,3 @@ class Upkeep:
             if not self.postgres_up:
                 log.info("postgres_back")
             self.postgres_up = True
-
-
-async def _repeat(duty: Callable[[], Awaitable[None]], seconds: float) -> None:
-    while True:
-        await asyncio.sleep(seconds)
-        try:
-            await duty()
-        except Unavailable:
-            continue
-        except Exception:
-            log.exception("upkeep_failed")

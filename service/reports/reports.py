@@ -50,11 +50,12 @@ class Reports:
                 raise Problem("too_many_reports", detail)
 
 
-async def settle_win_reports(connection: Connection, win_sequence: int) -> int:
+async def settle_win_reports(connection: Connection, win: UUID) -> int:
     """Answers how many were waiting."""
     settled = await connection.fetch(
-        "UPDATE win_reports SET settled = true WHERE win = $1 AND NOT settled RETURNING 1",
-        win_sequence,
+        """UPDATE win_reports SET settled = true
+        WHERE win = (SELECT sequence FROM wins WHERE id = $1) AND NOT settled RETURNING 1""",
+        win,
     )
     return len(settled)
 

@@ -80,6 +80,14 @@ async def read_log(database: Database, query: LogQuery) -> Page[LogEntry]:
     return Page([_entry(row) for row in page.items], page.next)
 
 
+async def log_of(database: Database, player_id: UUID) -> list[LogEntry]:
+    """All that was done to one player, oldest first."""
+    rows = await database.fetch(
+        "SELECT * FROM moderation_log WHERE player_id = $1 ORDER BY id", player_id
+    )
+    return [_entry(row) for row in rows]
+
+
 def _entry(row: Record) -> LogEntry:
     return LogEntry(
         at=row["at"],

@@ -54,6 +54,9 @@ class Lock(IntEnum):
     MIGRATIONS = 0x77696E_01
     CALENDAR = 0x77696E_02
     EVENTS = 0x77696E_03
+    EVENT_NUMBERS = 0x77696E_04
+    FIGURES = 0x77696E_05
+    IMPORT = 0x77696E_06
 
 
 class _PooledConnection(_Base):
@@ -109,6 +112,16 @@ class Database:
         async with self.connection() as connection, connection.transaction():
             yield connection
 
+    @asynccontextmanager
+    async def by_index(self) -> AsyncIterator[Connection]:
+        """A transaction for a query that reads a small part of a table which is mostly alike.
+
+        Postgres would go by the average part, such as launch day among empty days, and read it all.
+        """
+        async with self.transaction() as connection:
+            await connection.execute("SET LOCAL enable_seqscan = off; SET LOCAL jit = off")
+            yield connection
+
     async def fetch(self, query: str, *arguments: object) -> list[Record]:
         async with self.connection() as connection:
             return await connection.fetch(query, *arguments)
@@ -124,6 +137,11 @@ class Database:
     async def execute(self, query: str, *arguments: object) -> None:
         async with self.connection() as connection:
             await connection.execute(query, *arguments)
+
+
+async def take_lock(connection: Connection, lock: Lock) -> None:
+    """It is held until the transaction ends."""
+    await connection.execute("SELECT pg_advisory_xact_lock($1)", lock)
 
 
 @asynccontextmanager

@@ -59,11 +59,13 @@ def test_restarted_from_an_old_snapshot(install, client, crowd):
 
 
 def test_out_of_memory(client, crowd):
+    usual = client.config_get("maxmemory")["maxmemory"]
+    assert int(usual) > 0
     client.config_set("maxmemory", 1)
     try:
         crowd.carry_on()
     finally:
-        client.config_set("maxmemory", 0)
+        client.config_set("maxmemory", usual)
     crowd.wait_for_redis()
     assert crowd.failures == []
 

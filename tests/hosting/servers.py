@@ -117,3 +117,16 @@ def pgbouncer(folder, postgres_port):
     )
     with _running([program("pgbouncer"), "pgbouncer.ini"], folder, ready="process up"):
         yield port
+
+
+@contextmanager
+def redis(folder, *options, tls=False):
+    """Gives its port."""
+    port = free_port()
+    command = [program("redis-server"), "--bind", "127.0.0.1", "--save", "", *map(str, options)]
+    command += ["--dbfilename", f"{port}.rdb", "--port", "0" if tls else str(port)]
+    if tls:
+        command += ["--tls-port", str(port), "--tls-auth-clients", "no"]
+        command += ["--tls-cert-file", "server.crt", "--tls-key-file", "server.key"]
+    with _running(command, folder, ready="Ready to accept connections"):
+        yield port

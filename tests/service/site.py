@@ -1,6 +1,7 @@
 """The whole service in this process, on real stores, with a clock that the test sets."""
 
 import asyncio
+import inspect
 import time
 from collections import Counter
 from dataclasses import dataclass
@@ -40,6 +41,16 @@ class Someone:
     @property
     def headers(self):
         return bearer(self.token)
+
+
+async def until(condition, seconds=60):
+    """Gives the first true result of `condition`, which may be a coroutine function."""
+    async with asyncio.timeout(seconds):
+        while True:
+            result = condition()
+            if result := await result if inspect.isawaitable(result) else result:
+                return result
+            await asyncio.sleep(0.02)
 
 
 def bearer(token):
@@ -171,6 +182,18 @@ class Site:
                 return
             await asyncio.sleep(0.01)
         raise AssertionError(f"{board} was not rebuilt")
+
+    async def boards_in_redis(self):
+        """Their periods, once every rebuild that has begun is over."""
+        await asyncio.gather(*self.backend.leaderboards._rebuilds._running.values())
+        keys = await self.backend.redis.client.keys("winnable:board:*:players")
+        return {key.decode().split(":")[3] for key in keys}
+
+    async def until_blocked(self, count=1):
+        """Wait until this many statements wait for a lock."""
+        waiting = """SELECT count(*) FROM pg_stat_activity
+            WHERE datname = current_database() AND wait_event_type = 'Lock'"""
+        await until(lambda: self.database.fetchval(f"SELECT ({waiting}) >= {count}"))
 
     async def count(self, table):
         return await self.database.fetchval(f"SELECT count(*) FROM {table}")

@@ -5,7 +5,9 @@ import msgspec
 import pytest
 
 from engine import GAMES, Play, deal, layout_of, start_of, verify_win
+from service.deals.pool import Purpose
 from service.settings import Settings
+from tests.service.games import winnable
 from tests.service.site import NOON, TODAY, refusal
 
 MIDNIGHT = datetime(2026, 12, 26, tzinfo=UTC)
@@ -140,8 +142,12 @@ async def test_today_never_outlives_midnight_in_a_cache(site, path):
 
 
 async def test_an_incomplete_day_is_not_ready_and_not_cached(open_site):
-    await open_site()
     site = await open_site(games=("wasp", "scorpion"), filled=False)
+    await site.calendar.fill()
+    for number in range(2):
+        await site.backend.deals.add(winnable("wasp", number), Purpose.DAILY)
+    await site.calendar.fill()
+    await site.backend.dailies.refresh()
     assert "max-age=0" in (await site.http.get("/v1/dailies")).headers["cache-control"]
     waiting = await site.http.get("/readyz")
     assert refusal(waiting) == (503, "unavailable")
@@ -153,6 +159,16 @@ async def test_an_incomplete_day_is_not_ready_and_not_cached(open_site):
         "redis": True,
         "days_in_hand": {"wasp": 2, "scorpion": 2},
     }
+
+
+async def test_a_game_that_is_added_keeps_nobody_waiting_until_it_has_been_served(open_site):
+    await open_site()
+    site = await open_site(games=("wasp", "scorpion"), filled=False)
+    assert (await site.get("/readyz"))["days_in_hand"] == {"wasp": 2, "scorpion": 0}
+    await site.fill()
+    await site.database.execute("DELETE FROM dailies WHERE game = 'scorpion'")
+    await site.backend.dailies.refresh()
+    assert refusal(await site.http.get("/readyz")) == (503, "unavailable")
 
 
 async def test_with_no_workers_the_calendar_serves_on_and_counts_down(open_site):

@@ -1,14 +1,16 @@
 import asyncio
+import json
 from datetime import UTC, date, datetime, timedelta
 from uuid import UUID
 
 import pytest
 
-from service.leaderboards import rebuild
+from service.leaderboards import outbox, rebuild
 from service.leaderboards.board import Board
 from service.leaderboards.index import CLOSED_BOARD_SECONDS
 from service.leaderboards.stats import histogram
 from service.runtime.metrics import BOARD_READS
+from service.stores.database import one_connection
 from tests.service.site import TODAY, refusal
 
 PERIODS = [str(TODAY), "2026-W52", "2026-12", "all-time"]
@@ -264,8 +266,62 @@ async def test_the_archive_and_empty_periods_put_no_board_in_redis(site):
     late = await site.win(await site.guest(), TODAY - timedelta(days=2))
     assert (late["status"], late["rank"]) == ("late", None)
     assert (await site.board("1999-01"))["player_count"] == 0
-    await asyncio.sleep(0.2)
-    assert await site.backend.redis.client.keys("winnable:board:*") == []
+    assert await site.boards_in_redis() == set()
+    await site.board()
+    assert await site.boards_in_redis() == {str(TODAY)}
+
+
+async def test_a_closed_board_stays_out_of_a_redis_that_is_half_full(site):
+    for _ in range(2):
+        await site.win(await site.guest(), site.backend.dailies.today())
+        await site.travel(days=1, hours=2)
+    redis = site.backend.redis.client
+    await site.index.forget()
+    was = (await redis.config_get("maxmemory"))["maxmemory"]
+    await redis.config_set("maxmemory", (await redis.info("memory"))["used_memory"] * 19 // 10)
+    try:
+        for period in (TODAY, "all-time"):
+            assert (await site.board(period))["items"]
+        assert await site.boards_in_redis() == {"all-time"}
+    finally:
+        await redis.config_set("maxmemory", was)
+    await site.board(TODAY + timedelta(days=1))
+    assert await site.boards_in_redis() == {"all-time", str(TODAY + timedelta(days=1))}
+
+
+async def test_a_rebuild_holds_its_board_only_while_its_builder_lives(site):
+    await site.win(await site.guest())
+    board, leaderboards = Board("wasp", "all-time"), site.backend.leaderboards
+    async with site.index.builder() as token:
+        assert await site.index.build(board, True, "begin", token)
+        assert await leaderboards.rebuild(board, is_open=True) is None
+    assert await leaderboards.rebuild(board, is_open=True) == 1
+
+
+async def test_the_drain_passes_over_rows_that_an_old_snapshot_keeps(site, monkeypatch):
+    monkeypatch.setattr(outbox, "monotonic", lambda: now)
+    now, drainer = 0, outbox.Outbox(site.database, site.index)
+    add_rows = """INSERT INTO outbox (player_id, game, periods, created_at)
+        SELECT gen_random_uuid(), 'wasp', '{all-time}', now() - '1 minute'::interval
+        FROM generate_series(1, $1)"""
+    async with (
+        one_connection(site.database.url) as backup,
+        backup.transaction(isolation="repeatable_read"),
+    ):
+        await backup.execute("SELECT FROM outbox")
+        await site.database.execute(f"{add_rows.replace('$1', '20000')}; DELETE FROM outbox")
+        for now in (1, 20):  # noqa: B007 - it is the clock
+            await drainer.drain()
+        await site.database.execute(add_rows, 1)
+        async with site.database.by_index() as connection:
+            [[plan]] = await connection.fetch(
+                f"EXPLAIN (ANALYZE, BUFFERS, FORMAT JSON) SELECT FROM outbox WHERE {outbox._OWED}",
+                outbox.ABANDONED_AFTER,
+                drainer._drained_to,
+            )
+        assert json.loads(plan)[0]["Plan"]["Shared Hit Blocks"] < 20
+        await drainer.drain()
+        assert await site.count("outbox") == 0
 
 
 async def test_no_change_to_one_player_walks_a_board(site):

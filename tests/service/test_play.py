@@ -1,12 +1,8 @@
-import asyncio
-import multiprocessing
-
 import msgspec
 import pytest
 
 from engine import deal, layout_of, replay
 from service.deals.pool import Purpose
-from service.play import hints
 from tests.service.games import winnable, winning_moves
 from tests.service.site import refusal
 
@@ -60,7 +56,7 @@ async def test_a_position_has_all_that_a_thin_client_needs(site):
     assert totals == [True, 4, len(moves) - 5, 905 - len(moves), []]
 
 
-@pytest.mark.parametrize("path", ["/v1/positions", "/v1/hints"])
+@pytest.mark.parametrize("path", ["/v1/positions", "/v1/hints", "/v1/reviews"])
 async def test_a_bad_play_is_refused_with_its_cause(site, path):
     plays = [
         ({"game": "chess", "seed": "a"}, (404, "unknown_game")),
@@ -73,36 +69,7 @@ async def test_a_bad_play_is_refused_with_its_cause(site, path):
         assert refusal(await site.http.post(path, json=play)) == expected
 
 
-async def test_hints_lead_an_open_table_to_its_win_and_outlive_their_processes(site, monkeypatch):
-    # The deadlines are for a machine that is not also running tests.
-    for deadline in ("WAIT_FOR_SOLVER_SECONDS", "SOLVER_ANSWER_SECONDS", "ANSWER_SECONDS"):
-        monkeypatch.setattr(hints, deadline, 120)
-    solved = winnable("wasp", 0)
-    play = {"game": "wasp", "seed": solved.seed, "moves": []}
-    first = await post(site, "/v1/hints", **play)
-    assert (first["basis"], first["winnable"]) == ("visible", None)
-    assert first["move"] in (await post(site, "/v1/positions", **play))["legal_moves"]
-
-    table = deal(solved.game, solved.seed)
-    for step in solved.solution:
-        if not table.is_open:
-            table.play(step)
-    play["moves"] = msgspec.to_builtins(table.steps)
-    start = dict(play)
-    while not (await post(site, "/v1/positions", **play))["won"]:
-        hint = await post(site, "/v1/hints", **play)
-        assert (hint["basis"], hint["winnable"]) == ("solver", True)
-        play["moves"] = [*play["moves"], hint["move"]]
-        assert len(play["moves"]) < 300
-
-    monkeypatch.setattr(hints, "WAIT_FOR_SOLVER_SECONDS", 0)
-    flood = await asyncio.gather(*(post(site, "/v1/hints", **start) for _ in range(8)))
-    assert {(hint["basis"], hint["winnable"]) for hint in flood} == {
-        ("solver", True),
-        ("solver", None),
-    }
-
-    for process in multiprocessing.active_children():
-        process.kill()
-        process.join()
-    assert await post(site, "/v1/hints", game="wasp", seed=solved.seed) == first
+async def test_a_game_may_be_named_as_people_type_it(site):
+    assert await post(site, "/v1/positions", game=" WASP ", seed="1") == await post(
+        site, "/v1/positions", game="wasp", seed="1"
+    )

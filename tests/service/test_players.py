@@ -19,6 +19,9 @@ from tests.service.site import TODAY, Someone, refusal, signed
         ("👩\u200d🚀", "👩\u200d🚀"),
         ("<b>'; DROP--", "<b>'; DROP--"),
         ("e\u0301" * 32, "\u00e9" * 32),
+        ("\u2068Ada\u2069", "Ada"),
+        ("x" + "\u0301" * 8, "x" + "\u0301" * 8),
+        *((name, name) for name in ("Nguyễn Thị Ứng", "བསྒྲུབས་", "श्रीकृष्ण", "น้ำผึ้ง", "မြင့်ကျော်", "𓀀")),
     ],
 )
 def test_a_name_is_trimmed_and_normalised(typed, kept):
@@ -38,6 +41,9 @@ def test_a_name_is_trimmed_and_normalised(typed, kept):
         "a\u2066b",
         "\u3164",
         "\u200d",
+        *"\U0001d159\U00013441\ufffc",
+        "a" + "\u0301" * 9,
+        "x" + "\u0301\u200d" * 9,
         "a" + " " * 9999 + "b",
     ],
 )
@@ -214,3 +220,24 @@ async def test_the_jwt_that_deleted_a_player_dies_even_if_its_clock_was_ahead(si
     ahead = Someone("", signed("ada", iat=site.clock.now.timestamp() + 30))
     assert (await site.http.delete("/v1/me", headers=ahead.headers)).status_code == 204
     assert refusal(await site.http.get("/v1/me", headers=ahead.headers)) == (401, "unauthorized")
+
+
+async def test_a_new_name_may_not_have_a_blocked_word(open_site, tmp_path):
+    (words := tmp_path / "words").write_text("\ufeffRotter\r\n\r\n bad egg \r\n", "utf-8")
+    before = await (await open_site()).guest("Rotter")
+    site = await open_site(blocked_names=str(words))
+    for name in ("the ROTTER", "rotter_7", "\uff32otter", "Rot\u200dter", "A Bad-Egg"):
+        for asked in (("POST", "/v1/players"), ("PATCH", "/v1/me"), ("POST", "/v1/clubs")):
+            assert refusal(await site.ask(*asked, before, name=name)) == (400, "invalid_request")
+    for name in ("Rotterdam", "Egg bad", "Trotter"):
+        await site.guest(name)
+    assert (await site.get("/v1/me", before))["name"] == "Rotter"
+
+
+async def test_tokens_are_bounded_and_none_is_dropped(site):
+    guest = await site.guest()
+    for _ in range(199):
+        assert (await site.ask("POST", "/v1/me/tokens", guest)).status_code == 201
+    assert refusal(await site.ask("POST", "/v1/me/tokens", guest)) == (409, "too_many_tokens")
+    assert refusal(await site.redeem(await site.code(guest))) == (409, "too_many_tokens")
+    assert await site.count("tokens") == 200

@@ -54,6 +54,6 @@ async def test_a_forwarded_address_counts_only_from_a_trusted_proxy(open_site):
     assert await register(proxied, *same_network) == [201, 201, 429]
 
 
-async def test_limits_fail_open(open_site, tmp_path):
+async def test_without_redis_each_process_counts_by_itself(open_site, tmp_path):
     site = await open_site(rate_limits="on", redis_url=f"unix://{tmp_path}/nothing")
-    assert await statuses(site, 3) == [201] * 3
+    assert await statuses(site, 3) == [201, 201, 429]

@@ -28,12 +28,25 @@ def test_settings_are_read_as_people_type_them():
         ("DATABASE_URL", "mysql://me:hunter2@db/x"),
         ("REDIS_URL", "redis://:hunter2/@cache"),
         ("JWT_SECRET", "hunter2"),
+        ("WEBHOOK_SECRET", "hunter2"),
+        ("WEBHOOK_SECRET", "whsec_hunter2!"),
+        ("WEBHOOK_URL", "hooks.example/hunter2"),
+        ("DIFFICULTY", "1,2,3"),
+        ("DIFFICULTY", "1,2,3,4,5,6,1"),
+        ("HOLD", "reported"),
+        ("HOLD", "chess:copied"),
+        ("BLOCKED_NAMES", "no-such-file"),
+        ("KEEP_ALIVE_SECONDS", "0"),
     ],
 )
 def test_a_bad_value_is_named_and_no_secret_is_quoted(name, value):
     with pytest.raises(BadSetting, match=f"^WINNABLE_{name}: ") as bad:
         loaded(**{name: value})
     assert "hunter2" not in str(bad.value)
+
+
+def test_the_weekdays_levels_may_repeat():
+    assert loaded(DIFFICULTY="1, 2,2,3,4,5,3").difficulty == (1, 2, 2, 3, 4, 5, 3)
 
 
 def test_a_key_source_needs_an_issuer_and_an_audience():

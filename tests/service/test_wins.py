@@ -209,7 +209,7 @@ async def test_a_slow_store_does_not_make_a_win_late(site):
     async with site.database.transaction() as connection:
         await connection.execute("LOCK tokens")
         sending = asyncio.create_task(site.send(player, moves))
-        await asyncio.sleep(0.2)
+        await site.until_blocked()
         site.clock.now = RANKED_UNTIL
     assert (await sending).json()["status"] == "ranked"
 
@@ -263,3 +263,28 @@ async def test_moves_are_stored_in_six_bytes_each(site):
     assert (
         await site.database.fetchval("SELECT length(moves) FROM wins") == 1 + 6 * win["move_count"]
     )
+
+
+async def test_wins_that_each_get_better_stop_at_two_hundred(site):
+    player = await site.guest()
+    for number in range(200):
+        await site.win(player, time_ms=500_000 - number)
+    better = await site.send(player, await site.moves(time_ms=400_000))
+    assert (refusal(better), await site.count("wins")) == ((409, "too_many_wins"), 200)
+
+
+async def test_a_win_that_postgres_refuses_fails_alone(site):
+    await site.database.execute("ALTER TABLE wins ADD CHECK (time_ms <> 100003)")
+    players = [await site.guest() for _ in range(8)]
+    moves = [await site.moves(detours=number, time_ms=100_000 + number) for number in range(8)]
+    answers = await asyncio.gather(*map(site.send, players, moves))
+    assert [answer.status_code for answer in answers] == [201, 201, 201, 500, 201, 201, 201, 201]
+
+
+async def test_a_banned_players_win_is_shown_to_them_alone(site):
+    player = await site.guest()
+    path = f"/v1/wins/{(await site.win(player))['id']}"
+    await site.moderation.set_banned(player.uuid, True)
+    for other in (None, await site.guest()):
+        assert refusal(await site.ask("GET", path, other)) == (404, "not_found")
+    assert (await site.get(path, player))["moves"]

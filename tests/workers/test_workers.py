@@ -1,57 +1,24 @@
-import asyncio
 import threading
-from contextlib import asynccontextmanager
 from datetime import timedelta
 
 import pytest
 from structlog.testing import capture_logs
 
 from engine import GAMES, deal, verify_win
-from service.dailies.calendar import Gaps, QuickPar
-from service.deals.pool import NewGameStock
-from service.runtime.tasks import cancel_all
+from service.dailies.assigning import Gaps
+from service.dailies.calendar import QuickPar
+from service.deals.pool import NewGameStock, Purpose
 from service.stores.packed_moves import unpack_moves
-from tests.service.conftest import open_site  # noqa: F401
 from tests.service.games import winnable
 from tests.service.site import NOON
-from workers import jobs, plan, worker
+from tests.workers.running import until_idle, workers
+from workers import jobs, plan
 from workers.plan import Priority
 
-pytestmark = pytest.mark.usefixtures("_brisk")
-
 
 @pytest.fixture
-def _brisk(monkeypatch):
-    for name in ("QUICK_PAR_SECONDS", "PAR_SECONDS", "CANDIDATE_SECONDS", "HURRIED_SECONDS"):
-        monkeypatch.setattr(jobs, name, 0.05)
-    monkeypatch.setattr(plan, "FRESH_NEW_GAMES", 2)
-    monkeypatch.setattr(worker, "PLAN_EVERY_SECONDS", 1)
-
-
-@pytest.fixture
-async def empty(open_site):  # noqa: F811
+async def empty(open_site):
     return await open_site(filled=False, games=("wasp", "scorpion"), days_back=2, days_ahead=2)
-
-
-@asynccontextmanager
-async def workers(site, count):
-    running = [
-        asyncio.create_task(worker.work(site.backend.settings, site.clock)) for _ in range(count)
-    ]
-    try:
-        yield
-        for task in running:
-            assert not task.done(), task.exception()
-    finally:
-        await cancel_all(running)
-
-
-async def until_idle(site):
-    idle = jobs.Jobs(site.database, site.backend.settings, site.clock)
-    async with asyncio.timeout(120):
-        while await idle.wanted():  # noqa: ASYNC110
-            await asyncio.sleep(0.2)
-    await site.backend.dailies.refresh()
 
 
 async def test_workers_fill_the_calendar_and_catch_up_after_a_year(empty):
@@ -97,6 +64,18 @@ async def test_a_job_gives_way_to_a_slow_compile_and_is_planned_again(empty, mon
     await slow.solve(*first.arguments)
     compiled.set()
     assert (await slow.wanted())[0] == first
+
+
+async def test_asking_what_is_wanted_publishes_nothing(empty):
+    await empty.backend.deals.add(winnable("wasp", 0), Purpose.DAILY)
+    asked = jobs.Jobs(empty.database, empty.backend.settings, empty.clock)
+    wanted = await asked.wanted()
+    assert (await empty.count("days"), await empty.count("dailies")) == (0, 0)
+    await asked.publish()
+    assert await empty.count("dailies") == 1
+    assert [job for job in await asked.wanted() if job.function == "solve"] == [
+        job for job in wanted if job.function == "solve"
+    ]
 
 
 async def test_a_par_is_never_changed_once_its_day_has_opened(empty):

@@ -1,0 +1,68 @@
+"""`winnable admin import`."""
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+import click
+from rich.console import Console
+from rich.progress import Progress
+
+from cli.admin import with_backend
+from cli.runtime import CannotRun
+from cli.text import printable
+from service.backend import Backend
+from service.importing.importing import Imported, import_players
+from service.importing.lines import BadLine, LineReader, Newcomer
+from service.players.sign_in import issuers_of
+
+# Without a terminal to draw a bar on, progress is a line for this many.
+LINES_A_NOTE = 20_000
+
+
+@click.command("import")
+@click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+def import_file(file: Path) -> None:
+    """Read players and streaks from another backend, one JSON object a line.
+
+    \b
+    {"subject": "u-17", "name": "Ada",
+     "streaks": [{"game": "wasp", "from": "2026-10-01", "to": "2026-12-25"}]}
+
+    `subject` is the one in the player's JWTs, from the first issuer unless the line has an
+    `issuer`. Nothing is imported if any line is bad. It is safe to run twice.
+    """
+
+    async def run(backend: Backend) -> Imported:
+        if not (issuers := issuers_of(backend.settings)):
+            raise CannotRun("Set WINNABLE_JWT_ISSUER: imported players sign in with its JWTs.")
+        reader = LineReader(backend.players, issuers, backend.dailies.today())
+        with (
+            Progress(console=console, transient=True, disable=not console.is_terminal) as progress,
+            progress.open(
+                file, "r", encoding="utf-8", errors="surrogateescape", description="Checking"
+            ) as text,
+        ):
+            lines = _with_notes(reader.read(text), console)
+            return await import_players(backend.database.url, lines, tell, backend.clock())
+
+    def tell(bad: BadLine) -> None:
+        console.out(printable(f"Line {bad.line}: {bad.cause}"), highlight=False)
+
+    console = Console(stderr=True)
+    done = with_backend(run)
+    click.echo(f"Imported {done.players:,} players and {done.streaks:,} streaks.")
+    if done.already_here:
+        click.echo(f"{done.already_here:,} were here already, and keep their names.")
+    if done.deleted_here:
+        click.echo(f"{done.deleted_here:,} had been deleted here, and are left out.")
+
+
+def _with_notes(
+    lines: Iterable[Newcomer | BadLine], console: Console
+) -> Iterator[Newcomer | BadLine]:
+    checked = 0
+    for checked, line in enumerate(lines, 1):
+        yield line
+        if checked % LINES_A_NOTE == 0 and not console.is_terminal:
+            console.out(f"Checked {checked:,} lines so far", highlight=False)
+    console.out(f"Checked {checked:,} lines", highlight=False)

@@ -1,0 +1,1 @@
+"""What happened, for a studio's own systems: a list to poll, and webhooks."""

@@ -1,0 +1,26 @@
+from datetime import datetime
+from typing import Annotated, Any, Self
+from uuid import UUID
+
+import msgspec
+from asyncpg import Record
+from msgspec import Meta, Struct
+
+
+class Event(Struct, frozen=True):
+    id: UUID
+    type: Annotated[
+        str, Meta(description="`daily.opened`, `board.final`, `board.corrected` or `win.held`.")
+    ]
+    at: datetime
+    data: dict[str, Any]
+
+    @classmethod
+    def from_row(cls, row: Record) -> Self:
+        data = msgspec.json.decode(row["data"])
+        return cls(id=row["id"], type=row["type"], at=row["at"], data=data)
+
+
+class EventPage(Struct, frozen=True):
+    items: list[Event]
+    next: Annotated[str, Meta(description="Never null: ask with it again for what comes later.")]

@@ -1,0 +1,1 @@
+"""How many played, won, joined and came back, day by day."""

@@ -1,0 +1,1 @@
+"""Bringing players and their streaks over from another backend."""

@@ -1,0 +1,123 @@
+from typing import TypeVar
+from uuid import UUID
+
+from litestar import Router
+from msgspec.structs import asdict, replace
+
+from engine import game_named
+from service.dailies.dailies import Dailies
+from service.http.ids import parse_id
+from service.http.paging import Page
+from service.http.paths import PlayerId, WinId
+from service.http.routing import get, post
+from service.me.export import memberships
+from service.me.history import History
+from service.me.shapes import CreditedDays
+from service.me.streaks import check_credit, credited_days
+from service.moderation.moderation import Moderation
+from service.moderation.players import find_player, search_players
+from service.moderation.shapes import (
+    FlaggedWin,
+    ListedPlayer,
+    PlayerAction,
+    PlayerRecord,
+    PlayersQuery,
+    WinAction,
+    WinRecord,
+    WinsQuery,
+)
+from service.moderation.wins import list_wins, win_record
+from service.problems import invalid
+from service.runtime.clock import Clock
+from service.staff.auth import ReadKey, SupportKey, require
+from service.staff.log import Author, clean_reason, read_log
+from service.staff.shapes import LogQuery, Role
+from service.stores.database import Database
+
+T = TypeVar("T")
+
+
+def moderation_router(
+    moderation: Moderation, database: Database, history: History, dailies: Dailies, clock: Clock
+) -> Router:
+    async def record_of(player_id: UUID) -> PlayerRecord:
+        return PlayerRecord(
+            **asdict(await find_player(database, player_id)),
+            streaks=await history.stats(player_id),
+            credited_days=await credited_days(database, player_id),
+            clubs=await memberships(database, player_id),
+            wins=(await list_wins(database, WinsQuery(player=str(player_id)), clock())).items,
+            log=(await read_log(database, LogQuery(player=str(player_id)))).items,
+        )
+
+    @get("/players")
+    async def list_players(_key: ReadKey, query: PlayersQuery) -> Page[ListedPlayer]:
+        """Search for players, or list the newest"""
+        return await search_players(database, query)
+
+    @get("/players/{id:str}")
+    async def get_player_record(_key: ReadKey, id: PlayerId) -> PlayerRecord:
+        """A player, with streaks, clubs, latest wins and log"""
+        return await record_of(parse_id(id))
+
+    @post("/players/{id:str}/actions", errors=["unknown_game"])
+    async def act_on_player(key: SupportKey, id: PlayerId, body: PlayerAction) -> PlayerRecord:
+        """Act on a player. Only an owner may delete one, and gets the player as they were"""
+        if body.action == "delete":
+            require(key, Role.OWNER)
+        player_id, by = parse_id(id), Author(key.name, clean_reason(body.reason))
+        match body.action:
+            case "ban" | "unban":
+                await moderation.set_banned(player_id, body.action == "ban", by)
+            case "rename":
+                await moderation.rename(player_id, body.name, by, lock=True)
+            case "unlock_name":
+                await moderation.unlock_name(player_id, by)
+            case "dismiss_reports":
+                await moderation.dismiss_reports(player_id, by)
+            case "credit_streak":
+                game = game_named(_given(body.game, "game")).name
+                days = CreditedDays(game, _given(body.first, "from"), _given(body.last, "to"))
+                check_credit(days, dailies.today())
+                await moderation.credit_streak(player_id, days, by)
+            case "void_wins":
+                game = game_named(_given(body.game, "game")).name
+                await moderation.void_wins(player_id, game, _given(body.day, "day"), by)
+            case "token":
+                token = await moderation.replace_tokens(player_id, by)
+                return replace(await record_of(player_id), token=token)
+            case "delete":
+                was = await record_of(player_id)
+                await moderation.delete(player_id, by)
+                return was
+        return await record_of(player_id)
+
+    @get("/wins", errors=["unknown_game"])
+    async def list_flagged_wins(_key: ReadKey, query: WinsQuery) -> Page[FlaggedWin]:
+        """Wins with their flags, newest first or, of one day, best first"""
+        return await list_wins(database, query, clock())
+
+    @get("/wins/{id:str}")
+    async def get_win_record(_key: ReadKey, id: WinId) -> WinRecord:
+        """A win, with its flags and moves"""
+        return await win_record(database, parse_id(id), clock())
+
+    @post("/wins/{id:str}/actions", errors=["board_final"])
+    async def act_on_win(key: SupportKey, id: WinId, body: WinAction) -> WinRecord:
+        """Approve or void a win. Either settles its reports"""
+        win_id, by = parse_id(id), Author(key.name, clean_reason(body.reason))
+        if body.action == "approve":
+            await moderation.approve(win_id, by, even_if_final=body.even_if_final)
+        else:
+            await moderation.void(win_id, by)
+        return await win_record(database, win_id, clock())
+
+    handlers = [list_players, get_player_record, act_on_player]
+    handlers += [list_flagged_wins, get_win_record, act_on_win]
+    return Router("/v1/admin", route_handlers=handlers, tags=["Staff"])
+
+
+def _given(value: T | None, name: str) -> T:
+    if value is None:
+        raise invalid(f"This action needs `{name}`", f"$.{name}")
+    return value

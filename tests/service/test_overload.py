@@ -1,0 +1,90 @@
+"""Too much work, from everyone or from one sender. Every limit here is the real one."""
+
+import asyncio
+import time
+from uuid import uuid4
+
+import pytest
+
+from service.http.admission import AT_WORK, BYTES_A_SECOND, Admission, Lane, Turn
+from service.players.players import lock_player
+from service.stores.database import one_connection
+from tests.service.site import refusal, until
+
+
+async def test_the_excess_is_refused_and_other_kinds_of_work_go_on(site):
+    guest = await site.guest()
+    async with one_connection(site.database.url) as connection, connection.transaction():
+        await connection.execute("LOCK tokens")
+        at_work = [asyncio.create_task(site.ask("GET", "/v1/me", guest)) for _ in range(AT_WORK)]
+        await site.until_blocked()
+        refused = await site.http.get("/v1/leaderboards/wasp/today")
+        assert refusal(refused) == (503, "unavailable")
+        assert int(refused.headers["retry-after"]) >= 1
+        await site.get("/v1/dailies/wasp/today")
+        assert (await site.ask("POST", "/v1/positions", game="wasp", seed="1")).status_code == 200
+    assert {answer.status_code for answer in await asyncio.gather(*at_work)} == {200}
+    await site.board()
+
+
+@pytest.mark.parametrize("kind", ["wins", "renames", "links"])
+async def test_a_player_whose_row_is_locked_waits_alone(site, kind):
+    stuck, other, moves = await site.member("ada"), await site.guest(), await site.moves()
+    guests = [await site.guest() for _ in range(2 * AT_WORK if kind == "links" else 0)]
+    send = {
+        "wins": lambda: site.send(stuck, moves),
+        "renames": lambda: site.ask("PATCH", "/v1/me", stuck, name="Ada"),
+        "links": lambda: site.link(stuck, guests.pop()),
+    }[kind]
+    async with one_connection(site.database.url) as connection, connection.transaction():
+        await lock_player(connection, stuck.uuid)
+        waiting = [asyncio.create_task(send()) for _ in range(AT_WORK + 12)]
+        assert (await site.win(other, detours=1))["rank"] == 1
+        assert (await site.ask("PATCH", "/v1/me", other, name="Bo")).status_code == 200
+        assert not any(task.done() for task in waiting)
+    assert all(answer.is_success for answer in await asyncio.gather(*waiting))
+
+
+async def test_a_sender_pays_for_large_requests_and_nobody_else_does():
+    admission, heavy, order = Admission(), uuid4(), []
+
+    async def request(sender, size):
+        turn = Turn(admission, Lane.PLAY, size)
+        await turn.begin()
+        await turn.is_for(sender)
+        order.append((sender, time.monotonic()))
+        turn.end(0)
+
+    began = time.monotonic()
+    await asyncio.gather(
+        *(request(heavy, BYTES_A_SECOND // 10) for _ in range(4)), request(other := uuid4(), 100)
+    )
+    assert [sender for sender, _ in order] == [heavy, other, heavy, heavy, heavy]
+    assert order[-1][1] - began > 0.29
+    await until(lambda: not admission._shares)
+
+
+async def test_a_slow_upload_holds_no_place(site):
+    may_end = asyncio.Event()
+
+    async def dribble():
+        yield b"{"
+        await may_end.wait()
+        yield b"}"
+
+    slow = [site.http.post("/v1/players", content=dribble()) for _ in range(AT_WORK + 1)]
+    answers = asyncio.gather(*slow)
+    await site.guest()
+    may_end.set()
+    assert {answer.status_code for answer in await answers} == {201}
+
+
+async def test_our_own_busy_event_loop_is_not_taken_for_a_frozen_redis(site):
+    redis = site.backend.redis
+    await redis.client.connection_pool.disconnect()
+    asking = asyncio.gather(*(redis.ask(redis.client.ping) for _ in range(5)))
+    for _ in range(3):
+        await asyncio.sleep(0)
+        time.sleep(0.5)  # noqa: ASYNC251 - this is the load
+    assert await asking == [True] * 5
+    assert redis.up

@@ -1,0 +1,44 @@
+"""What each worker does beside its jobs. No search holds these up, and they hold up no search."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+from service.attempts.attempts import Attempts
+from service.events.announcer import Announcer
+from service.events.events import Events
+from service.events.webhooks import Webhooks
+from service.figures.figures import Figures
+from service.leaderboards.leaderboards import Leaderboards
+from service.me.codes import drop_expired_codes
+from service.runtime.clock import Clock
+from service.runtime.tasks import repeating
+from service.settings import Settings
+from service.stores.database import Database
+from service.stores.redis_link import RedisLink
+
+EVENTS_SECONDS = 1
+FIGURES_SECONDS = 5
+TIDY_SECONDS = 10
+
+
+@asynccontextmanager
+async def duties(database: Database, settings: Settings, clock: Clock) -> AsyncIterator[None]:
+    assert settings.redis_url
+    leaderboards = Leaderboards(database, RedisLink(settings.redis_url))
+    webhooks, attempts = Webhooks(database, settings, clock), Attempts(database)
+
+    async def tidy() -> None:
+        await attempts.tidy(clock())
+        await drop_expired_codes(database, clock())
+        await Events(database, clock).drop_old()
+
+    async with (
+        webhooks.running(),
+        repeating(
+            (Announcer(database, leaderboards, settings, clock).announce_due, EVENTS_SECONDS),
+            (webhooks.send_due, EVENTS_SECONDS),
+            (Figures(database, clock).recount, FIGURES_SECONDS),
+            (tidy, TIDY_SECONDS),
+        ),
+    ):
+        yield
