@@ -3,6 +3,7 @@
 import asyncio
 import multiprocessing
 from datetime import timedelta
+from random import Random
 
 import msgspec
 import pytest
@@ -111,8 +112,9 @@ async def test_one_guest_cannot_use_up_the_solver(open_site):
 async def test_a_review_finds_the_move_that_lost(coach):
     solved = winnable(*SOLVED)
     table = deal(solved.game, solved.seed)
+    random = Random(1)
     while solvers.solve(table, 10).verdict == "won":
-        table.play(next(table.legal_moves()))
+        table.play(random.choice(list(table.legal_moves())))
     play = {"game": "wasp", "seed": solved.seed, "moves": msgspec.to_builtins(table.steps)}
     review = (await coach.ask("POST", "/v1/reviews", **play)).json()
     assert (review["last_winnable"], review["proven"]) == (table.move_count - 1, True)
