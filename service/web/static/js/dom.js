@@ -1,3 +1,5 @@
+import { ICONS } from "./art/icons.js";
+
 /** @typedef {Node | string | false | null | undefined} Child */
 
 const SVG = "http://www.w3.org/2000/svg";
@@ -42,12 +44,13 @@ export function iconButton(name, label, onClick) {
   return element;
 }
 
-/** One of the symbols in index.html. @param {string} name */
+/** @param {string} name */
 export function icon(name) {
   const svg = document.createElementNS(SVG, "svg");
   svg.classList.add("icon");
   svg.setAttribute("aria-hidden", "true");
-  svg.appendChild(document.createElementNS(SVG, "use")).setAttribute("href", `#icon-${name}`);
+  svg.setAttribute("viewBox", "0 0 24 24");
+  svg.innerHTML = ICONS[name];
   return svg;
 }
 

@@ -1,10 +1,14 @@
 import { startOutbox } from "./api/outbox.js";
 import { openCalendar } from "./dialogs/calendar.js";
+import { openJoin } from "./dialogs/clubs.js";
+import { openSignIn } from "./dialogs/devices.js";
 import { closeDialogs } from "./dialogs/dialog.js";
 import { showLeaderboard } from "./dialogs/leaderboard.js";
 import { takeBookmarks } from "./dialogs/way-back.js";
 import { el } from "./dom.js";
 import { pruneSaves } from "./game/saves.js";
+import { isOutdated, workOffline } from "./offline.js";
+import { LOBBY } from "./routes.js";
 import { dailyScreen, seedScreen } from "./screens/deal.js";
 import { lobbyScreen } from "./screens/lobby.js";
 import { solutionScreen, winScreen } from "./screens/replay.js";
@@ -30,7 +34,14 @@ const DIALOGS = { calendar: openCalendar, leaderboard: showLeaderboard };
 const main = /** @type {HTMLElement} */ (document.getElementById("screen"));
 let showing = new AbortController();
 
+/** Links that open the lobby with a dialog on it. @type {Record<string, (text: string) => void>} */
+const LINKS = { code: openSignIn, join: openJoin };
+
 async function showScreen() {
+  if (isOutdated()) return location.reload();
+  const [, link, secret] = location.hash.match(/^#\/(code|join)\/([\w-]+)$/) ?? [];
+  // The link must not stay in the history, or be opened again by a reload.
+  if (link) history.replaceState(null, "", LOBBY);
   showing.abort();
   showing = new AbortController();
   const { signal } = showing;
@@ -47,9 +58,10 @@ async function showScreen() {
   scrollTo(0, 0);
   main.focus({ preventScroll: true });
   for (const { dialog, view } of takeBookmarks()) DIALOGS[dialog]?.(view);
+  if (link) LINKS[link](secret);
 }
 
 pruneSaves();
 startOutbox();
 addEventListener("hashchange", showScreen);
-showScreen();
+showScreen().then(workOffline);

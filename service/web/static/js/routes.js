@@ -17,3 +17,12 @@ export const solutionRoute = (game, day) => `#/${game}/${day}/solution`;
 
 /** @param {string} id */
 export const winRoute = (id) => `#/wins/${id}`;
+
+/** @param {string} code */
+export const codeRoute = (code) => `#/code/${code}`;
+
+/** @param {string} invite */
+export const joinRoute = (invite) => `#/join/${invite}`;
+
+/** @param {string} route */
+export const linkTo = (route) => new URL(route, location.href).href;

@@ -19,7 +19,14 @@ export async function fetchGames() {
 }
 
 /** @returns {Promise<Daily[]>} */
-export const fetchTodaysDailies = async () => playable(await listAll("/dailies"));
+export async function fetchTodaysDailies() {
+  const dailies = playable(await listAll("/dailies"));
+  if (dailies.length) write("dailies", dailies);
+  return dailies;
+}
+
+/** The dailies as last fetched, for playing with no network. @returns {Daily[]} */
+export const keptDailies = () => read("dailies") ?? [];
 
 /** Today by the service's calendar, which may not be the player's. */
 export async function fetchToday() {

@@ -1,4 +1,4 @@
-/** @import { GameStats, Player, WonDaily } from "./shapes.js" */
+/** @import { AttemptSummary, GameStats, Player, WonDaily } from "./shapes.js" */
 /** @import { Options } from "./request.js" */
 import { erase, read, write } from "../storage.js";
 import { dropClaim, firstGuest } from "./first-guest.js";
@@ -9,7 +9,7 @@ import { hasCode, listAll, request } from "./request.js";
 /** @type {Promise<Guest> | null} */
 let joining = null;
 
-/** Null until a first win or a rename needs a player. @returns {Guest | null} */
+/** Null until a daily's first move, a club or a rename needs a player. @returns {Guest | null} */
 export const currentPlayer = () => read("player");
 
 /** Send as the player, who is created if there is none or the stored one was deleted.
@@ -28,6 +28,31 @@ export const fetchWonDailies = (filter) => listMine("/me/dailies", filter);
 
 /** @returns {Promise<GameStats[]>} */
 export const fetchMyStats = () => listMine("/me/stats", {});
+
+/** @returns {Promise<AttemptSummary[]>} */
+export const fetchAttempts = () => listMine("/me/attempts", {});
+
+/** Null if there is no player yet. @param {string} path @param {Options} [options] */
+export const readMine = (path, options) =>
+  unlessDeleted((guest) => requestAs(guest, path, options));
+
+/** Become the player of a code. Any player of this browser is merged into that one.
+ * @param {string} code */
+export async function redeem(code) {
+  const options = { body: { code } };
+  const before = currentPlayer();
+  /** @type {Guest} */
+  const { id, name, token } =
+    (await readMine("/codes/redeem", options)) ?? (await request("/codes/redeem", options));
+  if (before) await dropClaim(before.token);
+  write("player", { id, name, token });
+}
+
+/** The same for a token from support, by way of a code, so that no win made here is lost.
+ * @param {string} token */
+export async function signInWith(token) {
+  await redeem((await request("/me/codes", { body: {}, token })).code);
+}
 
 /** Take up a name that was changed on another device, or by staff. */
 export async function refreshPlayer() {
@@ -63,7 +88,7 @@ async function forget(token) {
 }
 
 /** @param {string} path @param {Options["query"]} filter */
-async function listMine(path, filter) {
+export async function listMine(path, filter) {
   const list = (/** @type {Guest} */ guest) =>
     listAll(path, filter, (page, options) => requestAs(guest, page, options));
   return (await unlessDeleted(list)) ?? [];

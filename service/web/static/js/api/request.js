@@ -6,9 +6,12 @@ import { wait } from "../words.js";
  * @property {Record<string, string | number>} [query]
  * @property {unknown} [body]
  * @property {string} [token]
+ * @property {boolean} [outlivesPage] for a request made as the page closes
  */
 
 const TIMEOUT_MS = 20_000;
+// Browsers refuse to keep a larger request alive.
+const KEEPALIVE_BYTES = 60_000;
 const LARGEST_PAGE = 200;
 const PASSING_TROUBLES = ["unreachable", "unavailable"];
 const PASSING_STATUSES = [408, 425, 429];
@@ -31,7 +34,7 @@ export class Problem extends Error {
 export const hasCode = (error, code) => error instanceof Problem && error.code === code;
 
 /** @param {string} path under /v1 @param {Options} options @returns {Promise<any>} */
-export async function request(path, { method, query = {}, body, token } = {}) {
+export async function request(path, { method, query = {}, body, token, outlivesPage } = {}) {
   const url = new URL(`/v1${path}`, location.origin);
   for (const [name, value] of Object.entries(query)) url.searchParams.set(name, String(value));
   const headers = new Headers();
@@ -41,11 +44,13 @@ export async function request(path, { method, query = {}, body, token } = {}) {
   /** @type {Response | undefined} */
   let response;
   let answer;
+  const text = body ? JSON.stringify(body) : null;
   try {
     response = await fetch(url, {
       method: method ?? (body ? "POST" : "GET"),
       headers,
-      body: body ? JSON.stringify(body) : null,
+      body: text,
+      keepalive: Boolean(outlivesPage && document.hidden && (text ?? "").length < KEEPALIVE_BYTES),
       // A board read just after a win must hold that win.
       cache: "no-cache",
       signal: AbortSignal.timeout(TIMEOUT_MS),

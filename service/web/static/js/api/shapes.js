@@ -17,7 +17,10 @@
  * @typedef {{ game: string, day: string, win: Win, rank: number | null }} WonDaily
  * @typedef {{ game: string, dailies_won: number, best_score: number | null,
  *   best_time_ms: number | null, streak: number, longest_streak: number }} GameStats
- * @typedef {{ winners: number, histogram: { low: number, high: number, count: number }[],
+ * @typedef {{ moves: Action[], revision: number }} SavedAttempt
+ * @typedef {{ game: string, day: string, move_count: number }} AttemptSummary
+ * @typedef {{ id: string, name: string, owner: Player, member_count: number, invite: string }} Club
+ * @typedef {{ started: number, winners: number, histogram: { low: number, high: number, count: number }[],
  *   median_score: number | null, median_time_ms: number | null }} DayStats
  * @typedef {{ rank: number, player: Player, score: number, time_ms: number, win_count: number,
  *   move_count?: number | null, win_id?: string | null }} Standing

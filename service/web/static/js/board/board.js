@@ -1,10 +1,12 @@
 /** @import { Card } from "../rules/cards.js" */
-/** @import { Action, Table } from "../rules/table.js" */
+/** @import { Action, Step, Table } from "../rules/table.js" */
 /** @import { Group } from "../rules/spots.js" */
 /** @import { Place, Point } from "./geometry.js" */
-import { el, setAttribute } from "../dom.js";
+import { el, icon, setAttribute } from "../dom.js";
+import { pileName } from "../rules/names.js";
+import { movableFrom } from "../rules/spots.js";
 import { isWon, land } from "../rules/table.js";
-import { counted } from "../words.js";
+import { capitalised, counted } from "../words.js";
 import { CardView } from "./card-view.js";
 import { measure, placeCards, placeWheel } from "./geometry.js";
 
@@ -12,6 +14,7 @@ import { measure, placeCards, placeWheel } from "./geometry.js";
 const FLIGHT_MS = 260;
 const DEAL_SPREAD_MS = 380;
 const RUN_SPREAD_MS = 360;
+const FINISH_SPREAD_MS = 900;
 const OPENING_SPREAD_MS = 650;
 
 const stillness = matchMedia("(prefers-reduced-motion: reduce)");
@@ -19,7 +22,7 @@ const stillness = matchMedia("(prefers-reduced-motion: reduce)");
 /** Draws tables and moves the cards between them. It takes no input. */
 export class Board {
   element = el("div", { class: "board", role: "group", "aria-label": "Table" });
-  stock = el("button", { type: "button", class: "stock" });
+  stock = el("button", { type: "button", class: "stock" }, icon("restart"));
   /** @type {Map<Card, CardView>} */
   #views = new Map();
   /** @type {number[]} */
@@ -34,9 +37,16 @@ export class Board {
     this.frame = measure(table, 0, 0);
     this.#role = playable ? "button" : "img";
     this.stock.disabled = !playable;
-    this.slots = table.columns.map(() => el("div", { class: "slot" }));
-    this.lanes = this.slots.map((slot) => el("div", { class: "lane", role: "group" }, slot));
-    this.#runSlots = Array.from({ length: table.game.runsToWin }, () =>
+    const { roles, dealSize, runsToWin } = table.game;
+    this.stock.hidden = !dealSize;
+    const suitOf = (/** @type {number} */ pile) => "♠♥♦♣"[pile - roles.indexOf("foundation")];
+    this.slots = roles.map((role, pile) =>
+      el("div", { class: "slot", "data-suit": role === "foundation" && `${suitOf(pile)}\ufe0e` }),
+    );
+    this.lanes = this.slots.map((slot, pile) =>
+      el("div", { class: "lane", role: "group", "data-role": roles[pile] }, slot),
+    );
+    this.#runSlots = Array.from({ length: roles.includes("foundation") ? 0 : runsToWin }, () =>
       el("div", { class: "run-slot", "aria-hidden": true }),
     );
     for (const card of placeCards(table, this.frame).keys()) {
@@ -64,7 +74,15 @@ export class Board {
       this.#arrange(this.#restingPlaces());
       return;
     }
-    const spread = action.type === "deal" ? DEAL_SPREAD_MS : 0;
+    if (isWon(table) && !table.cleared.length) {
+      const lowestFirst = [...placeCards(table, this.frame)].sort(([, a], [, b]) => a.z - b.z);
+      this.#arrange(new Map(lowestFirst), FINISH_SPREAD_MS);
+      const home = FINISH_SPREAD_MS + FLIGHT_MS;
+      this.#stage(home, () => this.#arrange(this.#restingPlaces(), OPENING_SPREAD_MS));
+      return;
+    }
+    const toColumns = action.type === "deal" && !table.game.roles.includes("waste");
+    const spread = toColumns ? DEAL_SPREAD_MS : 0;
     if (table.cleared.length === before.cleared.length) {
       this.#arrange(this.#restingPlaces(), spread);
       return;
@@ -85,19 +103,19 @@ export class Board {
 
   /** @param {Group} group */
   viewsOf({ from, count }) {
-    return this.table.columns[from].up.slice(-count).map((card) => this.viewOf(card));
+    return this.table.piles[from].up.slice(-count).map((card) => this.viewOf(card));
   }
 
-  /** The card with `count - 1` cards on it, or an empty column's slot. @param {Group} group */
+  /** The card with `count - 1` cards on it, or an empty pile's slot. @param {Group} group */
   elementAt(group) {
     return this.viewsOf(group)[0]?.element ?? this.slots[group.from];
   }
 
-  /** The group that an event's target leads. Elsewhere in a column its count is 0.
+  /** The group that an event's target leads. Elsewhere in a pile its count is 0.
    * @param {EventTarget | null} target @returns {Group | null} */
   groupAt(target) {
     if (!(target instanceof Node)) return null;
-    for (const [from, { up }] of this.table.columns.entries()) {
+    for (const [from, { up }] of this.table.piles.entries()) {
       const index = up.findIndex((card) => this.viewOf(card).element.contains(target));
       if (index >= 0) return { from, count: up.length - index };
       if (this.lanes[from].contains(target)) return { from, count: 0 };
@@ -109,6 +127,14 @@ export class Board {
   mark(name, elements) {
     for (const element of this.element.querySelectorAll(`.${name}`)) element.classList.remove(name);
     for (const element of elements) element.classList.add(name);
+  }
+
+  /** Light a step's cards and their target, or else nothing. @param {Step | null} step */
+  light(step) {
+    const move = step?.type === "move" ? step : null;
+    const cards = move ? this.viewsOf(move).map(({ element }) => element) : [];
+    this.mark("hinted", step?.type === "deal" ? [this.stock] : cards);
+    this.mark("hinted-target", move ? [this.elementAt({ from: move.to, count: 1 })] : []);
   }
 
   /** @param {CardView[]} views */
@@ -171,10 +197,10 @@ export class Board {
     const { element, table } = this;
     const opening = !this.frame.width && !table.moveCount && !stillness.matches;
     this.frame = measure(table, element.clientWidth, element.clientHeight);
-    const { cardWidth, cardHeight, columnX, top, runAt } = this.frame;
+    const { cardWidth, cardHeight, pileAt, runAt } = this.frame;
     element.style.setProperty("--card-width", `${cardWidth}px`);
     element.style.setProperty("--card-height", `${cardHeight}px`);
-    for (const [column, lane] of this.lanes.entries()) put(lane, { x: columnX(column), y: top });
+    for (const [pile, lane] of this.lanes.entries()) put(lane, pileAt(pile));
     for (const [run, slot] of this.#runSlots.entries()) put(slot, runAt(run));
     this.#placeStock();
 
@@ -196,7 +222,7 @@ export class Board {
   }
 
   get #dealsLeft() {
-    return this.table.stock.length / this.table.game.dealSize;
+    return Math.ceil(this.table.stock.length / this.table.game.dealSize) || 0;
   }
 
   #placeStock() {
@@ -208,30 +234,38 @@ export class Board {
   }
 
   #label() {
-    const { game, columns } = this.table;
-    const inPlay = new Set(columns.flatMap(({ up }) => up));
+    const { table } = this;
+    const reachable = table.piles.map((_, pile) => this.#inReach(pile));
+    const inPlay = new Set(reachable.flat());
     for (const [card, view] of this.#views) if (!inPlay.has(card)) view.present(null);
-    for (const [column, { down, up }] of columns.entries()) {
-      const views = up.map((card) => this.viewOf(card));
-      const stuck = up.length - game.movable(up);
+    for (const [pile, cards] of reachable.entries()) {
+      const views = cards.map((card) => this.viewOf(card));
+      const stuck = cards.length - movableFrom(table, pile);
       for (const [index, view] of views.entries()) view.present(this.#role, index < stuck);
-      // The cards stay siblings so that they can glide; aria-owns files them under their columns.
-      setAttribute(
-        this.lanes[column],
-        "aria-owns",
-        views.map(({ element }) => element.id).join(" "),
-      );
+      // The cards stay siblings so that they can glide; aria-owns files them under their piles.
+      setAttribute(this.lanes[pile], "aria-owns", views.map(({ element }) => element.id).join(" "));
+      const { down } = table.piles[pile];
+      const name = pileName(table.game, pile);
       const hidden = down.length ? `, ${counted(down.length, "card")} face down` : "";
-      setAttribute(this.lanes[column], "aria-label", `Column ${column + 1}${hidden}`);
-      const slot = this.slots[column];
-      setAttribute(slot, "role", !up.length && this.#role);
-      setAttribute(slot, "aria-label", !up.length && `empty column ${column + 1}`);
-      setAttribute(slot, "tabindex", !up.length && this.#role === "button" && -1);
+      setAttribute(this.lanes[pile], "aria-label", `${capitalised(name)}${hidden}`);
+      const slot = this.slots[pile];
+      setAttribute(slot, "role", !cards.length && this.#role);
+      setAttribute(slot, "aria-label", !cards.length && `empty ${name}`);
+      setAttribute(slot, "tabindex", !cards.length && this.#role === "button" && -1);
     }
-    setAttribute(this.stock, "aria-label", `Stock, ${counted(this.#dealsLeft, "deal")} left`);
+    const turnsOver = !table.stock.length && !table.game.dealRefusal(table);
+    const left = turnsOver ? "turn the waste over" : `${counted(this.#dealsLeft, "deal")} left`;
+    setAttribute(this.stock, "aria-label", `Stock, ${left}`);
     setAttribute(this.stock, "data-deals", this.#dealsLeft);
+    this.stock.classList.toggle("turns-over", turnsOver);
     this.#placeStock();
-    this.element.classList.toggle("won", isWon(this.table));
+    this.element.classList.toggle("won", isWon(table));
+  }
+
+  /** The cards that a player can point at. @param {number} pile */
+  #inReach(pile) {
+    const { game, piles } = this.table;
+    return game.roles[pile] === "column" ? piles[pile].up : piles[pile].up.slice(-1);
   }
 }
 

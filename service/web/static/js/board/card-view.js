@@ -45,7 +45,7 @@ export class CardView {
     style.zIndex = String(1 + z + this.layer * 200);
   }
 
-  /** Only a face-up card in a column has a name, or takes a tap.
+  /** Only a face-up card in a column, or on top of another pile, has a name, or takes a tap.
    * @param {string | null} role null for any other card @param {boolean} stuck */
   present(role, stuck = false) {
     setAttribute(this.element, "role", role);

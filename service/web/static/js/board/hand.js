@@ -1,9 +1,10 @@
 /** @import { Action, Move } from "../rules/table.js" */
 /** @import { Group } from "../rules/spots.js" */
 /** @import { Board } from "./board.js" */
-import { REFUSALS, whyStuck } from "../game/narration.js";
+import { whyStuck } from "../game/narration.js";
 import { cardName } from "../rules/cards.js";
-import { bestSpot, leadOf, movesOf } from "../rules/spots.js";
+import { foundationOf } from "../rules/foundations.js";
+import { bestSpot, leadOf, movableFrom, movesOf } from "../rules/spots.js";
 import { counted } from "../words.js";
 
 /**
@@ -55,7 +56,11 @@ export class Hand {
       this.dealer.announce("Put back.");
       return false;
     }
-    const moved = this.dealer.play({ type: "move", from: group.from, to, count: group.count });
+    // Any foundation stands for the card's own.
+    const { table } = this.board;
+    const isHome = table.game.roles[to] === "foundation";
+    const own = isHome ? foundationOf(table.game, leadOf(table, group)) : to;
+    const moved = this.dealer.play({ type: "move", from: group.from, to: own, count: group.count });
     if (!moved) this.#shake(group);
     return moved;
   }
@@ -79,7 +84,7 @@ export class Hand {
     if (move) {
       this.dealer.play(move);
     } else {
-      this.dealer.refuse(whyStuck(table, leadOf(table, group)));
+      this.dealer.refuse(whyStuck(table, group));
       this.#shake(group);
     }
   }
@@ -91,11 +96,10 @@ export class Hand {
 
   /** @param {Group} group */
   #canLift(group) {
-    const { game, columns } = this.board.table;
-    const { up } = columns[group.from];
-    if (!group.count || !up.length) return false;
-    if (group.count <= game.movable(up)) return true;
-    this.dealer.refuse(REFUSALS.not_a_run);
+    const { table } = this.board;
+    if (!group.count || !table.piles[group.from].up.length) return false;
+    if (group.count <= movableFrom(table, group.from)) return true;
+    this.dealer.refuse(table.game.runRule);
     this.#shake(group);
     return false;
   }

@@ -70,7 +70,7 @@ export function listenToPointer(hand, signal) {
       if (Math.hypot(dx, dy) < DRAG_AFTER_PX) return;
       dragging = true;
       if (!press.group.count) hand.dealer.refuse(REFUSALS.not_face_up);
-      if (board.table.columns[press.group.from].up.length >= press.group.count) {
+      if (board.table.piles[press.group.from].up.length >= press.group.count) {
         hand.pickUp(press.group);
       }
       if (hand.held) board.raise(board.viewsOf(hand.held));
@@ -89,32 +89,38 @@ export function listenToPointer(hand, signal) {
   function lift(event) {
     if (press?.id !== event.pointerId) return;
     const dropped = event.type === "pointerup" && hand.held === press.group;
-    if (dragging) endDrag(dropped ? columnUnder(press.group, event.x - press.x, event) : null);
+    if (dragging) endDrag(dropped ? pileUnder(press, event) : null);
     press = null;
   }
 
-  /** @param {number | null} column */
-  function endDrag(column) {
+  /** @param {number | null} pile */
+  function endDrag(pile) {
     press = null;
     board.mark("dragged", []);
-    if (column !== null && hand.putDown(column)) return;
+    if (pile !== null && hand.putDown(pile)) return;
     if (hand.held) hand.release();
     board.show(board.table);
   }
 
-  /** The column that the cards cover most, though any that they overlap and fit comes first.
-   * @param {Group} group @param {number} dx @param {MouseEvent} release */
-  function columnUnder(group, dx, { y }) {
-    const { top, bottom } = board.element.getBoundingClientRect();
-    if (y < top || y > bottom) return null;
-    const { columnX, cardWidth } = board.frame;
-    const distance = (/** @type {number} */ to) => Math.abs(columnX(group.from) + dx - columnX(to));
-    const covered = [...board.table.columns.keys()]
-      .filter((column) => distance(column) < cardWidth * 0.8)
+  /** The pile that the cards cover most, though any that they overlap and fit comes first.
+   * @param {{ x: number, y: number, group: Group }} start @param {MouseEvent} release */
+  function pileUnder({ group, ...start }, { x, y }) {
+    const box = board.element.getBoundingClientRect();
+    if (y < box.top || y > box.bottom) return null;
+    const { pileAt, cardWidth, cardHeight, top } = board.frame;
+    const { roles } = board.table.game;
+    const { place } = board.viewsOf(group)[0];
+    const [dx, dy] = [x - start.x, y - start.y];
+    if (Math.hypot(dx, dy) < cardWidth / 2) return null;
+    const inRow = roles.at(-1) !== "column" && place.y + dy + cardHeight / 2 < top;
+    const distance = (/** @type {number} */ to) =>
+      Math.abs(place.x + dx - (to === group.from ? place : pileAt(to)).x);
+    const covered = [...roles.keys()]
+      .filter((pile) => (roles[pile] !== "column") === inRow && distance(pile) < cardWidth * 0.8)
       .sort((a, b) => distance(a) - distance(b));
     if (covered[0] === group.from) return null;
     const fits = movesOf(board.table, group).map(({ to }) => to);
-    return covered.find((column) => fits.includes(column)) ?? covered[0] ?? null;
+    return covered.find((pile) => fits.includes(pile)) ?? covered[0] ?? null;
   }
 
   /** @param {MouseEvent} event */
@@ -132,7 +138,7 @@ export function listenToPointer(hand, signal) {
     }
     if (!group.count) return tapBesideCards(group.from, event);
 
-    if (board.table.game.family === "spider") return hand.send(group);
+    if (board.table.game.tapSends) return hand.send(group);
     const card = board.elementAt(group);
     if (earlier?.card === card && event.timeStamp - earlier.at < DOUBLE_TAP_MS) {
       return hand.send(group);
@@ -150,7 +156,7 @@ export function listenToPointer(hand, signal) {
 
   /** @param {number} column @param {MouseEvent} event */
   function isOnFaceDown(column, event) {
-    const { down, up } = board.table.columns[column];
+    const { down, up } = board.table.piles[column];
     return down.length > 0 && event.y < board.viewOf(up[0]).element.getBoundingClientRect().top;
   }
 }

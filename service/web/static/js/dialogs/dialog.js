@@ -2,6 +2,7 @@
 import { knownGames } from "../api/catalog.js";
 import { Problem } from "../api/request.js";
 import { button, el, fill, iconButton } from "../dom.js";
+import { messageOf } from "../words.js";
 
 const toggles = new EventTarget();
 
@@ -17,7 +18,7 @@ export function closeDialogs() {
 
 /** @param {string} title @param {Child[]} children */
 export function openDialog(title, ...children) {
-  const heading = el("h2", { tabindex: -1, autofocus: true }, title);
+  const heading = el("h2", { tabindex: -1, autofocus: true, dir: "auto" }, title);
   const header = el(
     "header",
     {},
@@ -35,22 +36,59 @@ export function openDialog(title, ...children) {
   document.body.append(dialog);
   dialog.showModal();
   toggles.dispatchEvent(new Event("toggle"));
-  return { element: dialog, close: () => dialog.close(), signal: closing.signal };
+  const retitle = (/** @type {string} */ text) => {
+    fill(heading, text);
+    dialog.ariaLabel = text;
+  };
+  return { element: dialog, close: () => dialog.close(), retitle, signal: closing.signal };
 }
 
-/** @param {string} question @param {string} warning @param {string} verb
- * @returns {Promise<boolean>} */
-export function confirmed(question, warning, verb) {
+/** The last choice is the usual one. Closing the dialog gives null.
+ * @template {string} Choice
+ * @param {string} question @param {Child} about @param {Record<Choice, string>} labels
+ * @returns {Promise<Choice | null>} */
+export function chosen(question, about, labels) {
   return new Promise((resolve) => {
-    const answer = (/** @type {boolean} */ yes) => () => {
-      resolve(yes);
-      dialog.close();
-    };
-    const choices = [button("", answer(false), "Cancel"), button("primary", answer(true), verb)];
-    const actions = el("div", { class: "actions" }, ...choices);
-    const dialog = openDialog(question, el("p", {}, warning), actions);
-    dialog.signal.addEventListener("abort", () => resolve(false));
+    const choices = /** @type {Choice[]} */ (Object.keys(labels));
+    const buttons = choices.map((choice) => {
+      const answer = () => {
+        resolve(choice);
+        dialog.close();
+      };
+      return button(choice === choices.at(-1) ? "primary" : "", answer, labels[choice]);
+    });
+    const dialog = openDialog(
+      question,
+      el("p", {}, about),
+      el("div", { class: "actions" }, ...buttons),
+    );
+    dialog.signal.addEventListener("abort", () => resolve(null));
   });
+}
+
+/** @param {string} question @param {Child} warning @param {string} verb */
+export const confirmed = async (question, warning, verb) =>
+  (await chosen(question, warning, { no: "Cancel", yes: verb })) === "yes";
+
+/** One field and its button. What `act` answers, or why it failed, shows beneath them.
+ * @param {string} label @param {HTMLInputElement} input @param {string} verb
+ * @param {(value: string) => Promise<Child | void>} act */
+export function fieldForm(label, input, verb, act) {
+  const outcome = el("p", { class: "footnote", role: "status" });
+  const submit = el("button", {}, verb);
+  const form = el("form", { class: "field" }, el("label", {}, label, input), submit, outcome);
+  form.addEventListener("submit", async (event) => {
+    event.preventDefault();
+    if (submit.ariaDisabled) return;
+    submit.ariaDisabled = "true";
+    try {
+      fill(outcome, (await act(input.value)) ?? null);
+    } catch (error) {
+      fill(outcome, el("span", { class: "fault" }, messageOf(error)));
+    }
+    submit.ariaDisabled = null;
+  });
+  return form;
 }
 
 /** A part of a dialog that is filled from the API. A slow answer never replaces a later one. */

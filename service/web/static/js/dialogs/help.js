@@ -3,11 +3,6 @@ import { el } from "../dom.js";
 import { GAMES } from "../rules/games.js";
 import { gamePicker, openDialog, Pane } from "./dialog.js";
 
-const TAPS = {
-  spider: "Tap a card to send it to its best spot.",
-  scorpion: "Tap a card, then its target. A double tap sends it where it fits.",
-};
-
 /** @type {[string[], string][]} */
 const KEYS = [
   [["Arrows"], "Choose a card"],
@@ -32,8 +27,10 @@ async function guideTo(game) {
   const items = (/** @type {string[]} */ lines) => lines.map((line) => el("li", {}, line));
   const controls = [
     "Drag a card, and all that moves with it comes along.",
-    TAPS[GAMES[game].family],
-    "Tap the stock to deal.",
+    GAMES[game].tapSends
+      ? "Tap a card to send it to its best spot."
+      : "Tap a card, then its target. A double tap sends it where it fits.",
+    ...(GAMES[game].dealSize ? ["Tap the stock to deal."] : []),
     "Par is the number of moves in the solver’s win. The dots show how hard it had to search.",
   ];
   const keys = KEYS.flatMap(([names, effect]) => [

@@ -5,28 +5,36 @@ import { Attempt } from "../game/attempt.js";
 import { seedRoute } from "../routes.js";
 import { GAMES } from "../rules/games.js";
 import { messageOf } from "../words.js";
-import { gamePicker, openDialog } from "./dialog.js";
+import { fieldForm, gamePicker, openDialog } from "./dialog.js";
 
 /** @param {string} game */
 export function openNewGame(game) {
   const winnable = el("input", { type: "checkbox" });
   const trouble = el("p", { class: "notice", role: "alert" });
+  const number = el("input", { type: "number", min: 1, required: true, inputmode: "numeric" });
+  const byNumber = fieldForm("Or a classic deal, by its number", number, "Open", async () => {
+    location.hash = seedRoute(picker.value, String(number.valueAsNumber));
+    close();
+  });
   const choose = (/** @type {string} */ name) => {
-    // Many Scorpion shuffles are lost before the first move.
-    winnable.checked = GAMES[name].family === "scorpion";
+    const { winnableByDefault, lastNumberedDeal = 0 } = GAMES[name];
+    winnable.checked = winnableByDefault;
+    number.max = String(lastNumberedDeal);
+    byNumber.hidden = !lastNumberedDeal;
     fill(trouble);
   };
   const picker = gamePicker(game, choose);
   const dealButton = button("primary", deal, "Deal");
   choose(game);
 
-  const { signal } = openDialog(
+  const { signal, close } = openDialog(
     "New game",
     el("p", {}, "A fresh deal, just for you and off the leaderboards. Games in progress are kept."),
     picker,
     el("label", { class: "choice" }, winnable, "Only a deal that the solver has won"),
     trouble,
     el("div", { class: "actions" }, dealButton),
+    byNumber,
   );
 
   async function deal() {

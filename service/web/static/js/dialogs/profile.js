@@ -1,11 +1,12 @@
 import { titleOf } from "../api/catalog.js";
 import { discard, markSeen, unseenReceipts, unsentWins } from "../api/outbox.js";
 import { currentPlayer, deletePlayer, fetchMyStats, refreshPlayer, rename } from "../api/player.js";
-import { button, el, fill } from "../dom.js";
+import { button, el } from "../dom.js";
 import { pruneSaves } from "../game/saves.js";
 import { GAMES } from "../rules/games.js";
-import { clockTime, messageOf, number } from "../words.js";
-import { confirmed, openDialog, Pane } from "./dialog.js";
+import { clockTime, number } from "../words.js";
+import { openCode, openSignIn } from "./devices.js";
+import { confirmed, fieldForm, openDialog, Pane } from "./dialog.js";
 
 export function openProfile() {
   const record = new Pane();
@@ -25,6 +26,12 @@ export function openProfile() {
         "p",
         { class: "footnote" },
         "There is no sign-up: this browser holds the key to your wins.",
+      ),
+      el(
+        "div",
+        { class: "actions" },
+        button("", openCode, "Play on another device"),
+        button("", () => openSignIn("", dialog.close), "I have a code"),
       ),
       currentPlayer() && button("danger", erase, "Delete my player"),
     ];
@@ -53,21 +60,12 @@ export function nameForm(onRenamed) {
   };
   showName();
   refreshPlayer().then(showName, () => {});
-  const outcome = el("p", { class: "footnote", role: "status" });
-  const label = el("label", {}, "Your name on the leaderboards", input);
-  const form = el("form", { class: "rename" }, label, el("button", {}, "Save"), outcome);
-  form.addEventListener("submit", async (event) => {
-    event.preventDefault();
-    try {
-      await rename(input.value);
-      input.value = currentPlayer()?.name ?? "";
-      fill(outcome, "Saved.");
-      onRenamed();
-    } catch (error) {
-      fill(outcome, el("span", { class: "fault" }, messageOf(error)));
-    }
+  return fieldForm("Your name on the leaderboards", input, "Save", async (name) => {
+    await rename(name);
+    input.value = currentPlayer()?.name ?? "";
+    onRenamed();
+    return "Saved.";
   });
-  return form;
 }
 
 /** @param {import("../api/shapes.js").GameStats[]} stats */

@@ -93,10 +93,15 @@ export function openResult(deal, counted, playAgain) {
     fill(status, ...(isRanked ? rankedNews(rank, isBest) : [notice(whyUnranked(latest))]));
     return [
       around && standingsTable(around.items, around.final),
+      stats && stats.started > 0 && el("p", { class: "footnote" }, turnout(stats)),
       stats && histogram(stats, standing?.score ?? null),
     ];
   }
 }
+
+/** @param {DayStats} stats */
+const turnout = ({ winners, started }) =>
+  `${number(winners)} of the ${number(started)} who started ${winners === 1 ? "has" : "have"} won.`;
 
 /** @param {string} words */
 const notice = (words) => el("p", { class: "notice" }, words);

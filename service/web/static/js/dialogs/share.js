@@ -1,7 +1,7 @@
 /** @import { Deal } from "../game/saves.js" */
 import { titleOf } from "../api/catalog.js";
 import { button, el, fill } from "../dom.js";
-import { dealRoute } from "../routes.js";
+import { dealRoute, linkTo } from "../routes.js";
 import { againstPar, clockTime, counted, number } from "../words.js";
 import { openDialog } from "./dialog.js";
 
@@ -15,24 +15,26 @@ export function shareBox(deal, { score, move_count, time_ms }, standing) {
     ["Winnable", titleOf(deal.game), deal.day].filter(Boolean).join(" · "),
     `${number(score)} points in ${clockTime(time_ms)} · ${moves}${par}`,
     standing,
-    linkTo(deal),
+    linkTo(dealRoute(deal)),
   ];
   return copyBox(lines.filter(Boolean).join("\n"), "Your result", "Copy result");
 }
 
 /** @param {Deal} deal */
 export function openInvitation(deal) {
-  const { box, buttons } = copyBox(linkTo(deal), "Link to this deal", "Copy link");
   const par = deal.par === null ? "" : " and the same par";
   openDialog(
     "Share this deal",
     el("p", {}, `Whoever opens this link gets the same cards${par}, and none of your moves.`),
-    el("div", { class: "share" }, box, el("div", { class: "actions" }, ...buttons)),
+    linkBox(linkTo(dealRoute(deal)), "Link to this deal"),
   );
 }
 
-/** @param {Deal} deal */
-const linkTo = (deal) => new URL(dealRoute(deal), location.href).href;
+/** @param {string} link @param {string} label */
+export function linkBox(link, label) {
+  const { box, buttons } = copyBox(link, label, "Copy link");
+  return el("div", { class: "share" }, box, el("div", { class: "actions" }, ...buttons));
+}
 
 /** @param {string} text @param {string} label @param {string} verb */
 function copyBox(text, label, verb) {

@@ -3,9 +3,10 @@ import { currentPlayer } from "../api/player.js";
 import { el, icon, playerName } from "../dom.js";
 import { winRoute } from "../routes.js";
 import { clockTime, number } from "../words.js";
+import { reportButton } from "./report.js";
 
 /** @param {Standing[]} standings @param {boolean} withReplays */
-export function standingsTable(standings, withReplays) {
+export function standingsTable(standings, withReplays, withReports = false) {
   const me = currentPlayer()?.id;
   const isDay = standings.some((standing) => standing.win_id);
   const headings = ["Rank", "Player", "Score", isDay ? "Moves" : "Wins", "Time"];
@@ -22,6 +23,7 @@ export function standingsTable(standings, withReplays) {
       el("td", {}, number(standing.move_count ?? standing.win_count)),
       el("td", {}, clockTime(time_ms)),
       href && el("td", { class: "watch" }, el("a", watch, icon("play"))),
+      withReports && el("td", { class: "report" }, player.id !== me && reportButton(standing)),
     );
   });
   const head = el(
@@ -29,6 +31,7 @@ export function standingsTable(standings, withReplays) {
     {},
     ...headings.map((heading) => el("th", { scope: "col" }, heading)),
     withReplays && isDay && el("th", { scope: "col" }, el("span", { class: "unseen" }, "Replay")),
+    withReports && el("th", { scope: "col" }, el("span", { class: "unseen" }, "Report")),
   );
   return el("table", { class: "standings" }, el("thead", {}, head), el("tbody", {}, ...rows));
 }

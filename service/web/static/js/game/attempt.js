@@ -2,6 +2,7 @@
 /** @import { Deal, Result } from "./saves.js" */
 import { post } from "../api/outbox.js";
 import { dealRoute } from "../routes.js";
+import { plainFinish } from "../rules/spots.js";
 import { isWon, layOut, play, refusal, scoreOf } from "../rules/table.js";
 import { Clock } from "./clock.js";
 import { savedGame, savedTime, saveGame, saveTime } from "./saves.js";
@@ -62,10 +63,23 @@ export class Attempt {
     else return "too_many_moves";
     this.table = play(this.table, action);
     this.history.push(action);
+    if (action.type !== "undo") this.#finishIfPlain();
     if (this.history.length > MAX_MOVES) this.history = [...this.steps];
     if (this.won) this.#finish();
     this.#save();
     return null;
+  }
+
+  /** Take up a game that another device saved. @param {Step[]} steps */
+  continueFrom(steps) {
+    const table = replayed(this.#opening, steps);
+    if (!table) return;
+    this.restart();
+    this.steps = [...steps];
+    this.history = [...steps];
+    this.table = table;
+    this.clock.ms = this.#lastStepTime;
+    this.#save();
   }
 
   /** Undo all but the first `count` steps. @param {number} count */
@@ -110,6 +124,16 @@ export class Attempt {
 
   get #lastStepTime() {
     return this.steps.at(-1)?.at_ms ?? 0;
+  }
+
+  /** The last moves all carry the time of the one that made them plain, so they cost no time. */
+  #finishIfPlain() {
+    const at_ms = this.#lastStepTime;
+    for (const move of plainFinish(this.table).slice(0, MAX_MOVES - this.steps.length)) {
+      this.steps.push({ ...move, at_ms });
+      this.history.push(move);
+      this.table = play(this.table, move);
+    }
   }
 
   #stopClock() {

@@ -1,12 +1,16 @@
 /** @import { Card } from "../rules/cards.js" */
 /** @import { Action, Table, Reason } from "../rules/table.js" */
+/** @import { Group } from "../rules/spots.js" */
 /** @import { Deal } from "./saves.js" */
-import { cardName, KING, rankName } from "../rules/cards.js";
+import { cardName, KING } from "../rules/cards.js";
+import { pileName } from "../rules/names.js";
 import { leadOf, legalSteps } from "../rules/spots.js";
-import { isWon } from "../rules/table.js";
+import { isWon, refusal } from "../rules/table.js";
 import { isStorageFailing } from "../storage.js";
 import { number } from "../words.js";
 import { MAX_MOVES } from "./attempt.js";
+
+const NO_STOCK = "This game has no stock.";
 
 export const REFUSALS = {
   game_over: "This game is already won.",
@@ -16,7 +20,10 @@ export const REFUSALS = {
   no_such_column: "That column is not on the table.",
   same_column: "The cards are already in that column.",
   not_face_up: "Only face-up cards can move.",
-  not_a_run: "Only cards of one suit, in order, move together.",
+  wrong_pile: "A card on a foundation stays there.",
+  one_card_only: "Only one card at a time can go there.",
+  not_a_run: "Those cards cannot move together.",
+  no_room: "That run is too long to move. Free a cell or a column first.",
   king_only: "Only a king can move to an empty column.",
   does_not_fit: "That card does not fit there.",
   too_many_moves: `A game has at most ${number(MAX_MOVES)} moves. Undo some, or restart.`,
@@ -24,49 +31,65 @@ export const REFUSALS = {
 
 /** @param {Table} table @param {Action} action @param {Reason | "too_many_moves"} reason */
 export function whyRefused(table, action, reason) {
-  if (reason !== "does_not_fit" || action.type !== "move") return REFUSALS[reason];
+  const { game } = table;
+  if (reason === "not_a_run") return game.runRule;
+  if (action.type !== "move")
+    return game.dealSize || action.type === "undo" ? REFUSALS[reason] : NO_STOCK;
+  const role = game.roles[action.to];
+  if (reason === "wrong_pile" && role === "waste") return "No card goes back to the waste.";
+  if (reason !== "does_not_fit") return REFUSALS[reason];
+  if (role === "cell") return "A cell holds one card.";
+  if (role === "foundation") return "A foundation goes up in suit, from the ace.";
   return `That does not fit. ${needs(table, leadOf(table, action))}`;
 }
 
-/** @param {Table} table @param {Card} card */
-export const whyStuck = (table, card) => `Nowhere to go. ${needs(table, card)}`;
+/** @param {Table} table @param {Group} group */
+export function whyStuck(table, { from, count }) {
+  const reasons = table.piles.map((_, to) => refusal(table, { type: "move", from, to, count }));
+  if (reasons.includes("no_room")) return REFUSALS.no_room;
+  if (reasons[0] === "wrong_pile") return REFUSALS.wrong_pile;
+  return `Nowhere to go. ${needs(table, leadOf(table, { from, count }))}`;
+}
 
 /** @param {Table} table @param {Card} card */
 function needs({ game }, card) {
   if (card.rank === KING) return "A king moves only to an empty column.";
-  const rank = card.rank + 1;
-  const under =
-    game.family === "spider" ? `any ${rankName(rank)}` : `the ${cardName({ ...card, rank })}`;
-  return `The ${cardName(card)} lands on ${under}.`;
+  return `The ${cardName(card)} lands on ${game.landsOn(card)}.`;
 }
 
 /** @param {Table} table before the action @param {Action} action */
 export function describe(table, action) {
   if (action.type === "undo") return "Undo.";
-  if (action.type === "deal") return "Deal from the stock.";
-  const under = table.columns[action.to].up.at(-1);
-  const target = under ? `the ${cardName(under)} in column` : "empty column";
-  const card = cardName(leadOf(table, action));
-  return `The ${card} from column ${action.from + 1} to ${target} ${action.to + 1}.`;
+  if (action.type === "deal")
+    return table.stock.length ? "Deal from the stock." : "Turn the waste over.";
+  const { game, piles } = table;
+  const [from, to] = [action.from, action.to].map((pile) => placeName(table, pile));
+  const under = piles[action.to].up.at(-1);
+  const onColumn = under ? `the ${cardName(under)} in ${to}` : `empty ${to}`;
+  const target = game.roles[action.to] === "column" ? onColumn : to;
+  return `The ${cardName(leadOf(table, action))} from ${from} to ${target}.`;
+}
+
+/** @param {Table} table @param {number} pile */
+function placeName({ game }, pile) {
+  const role = game.roles[pile];
+  return role === "column" || role === "cell" ? pileName(game, pile) : `the ${role}`;
 }
 
 /** The action and all that came of it, for a screen reader.
  * @param {Table} before @param {Action} action @param {Table} after */
 export function narrate(before, action, after) {
-  const seen = new Set(before.columns.flatMap(({ up }) => up));
-  const shown = after.columns.flatMap(({ up }, column) =>
-    up.filter((card) => !seen.has(card)).map((card) => `${cardName(card)} in column ${column + 1}`),
+  const seen = new Set(before.piles.flatMap(({ up }) => up));
+  const shown = after.piles.flatMap(({ up }, pile) =>
+    up
+      .filter((card) => !seen.has(card))
+      .map((card) => `${cardName(card)} in ${placeName(after, pile)}`),
   );
   const sentences = [describe(before, action)];
   if (after.cleared.length > before.cleared.length) sentences.push("A run is cleared.");
   if (shown.length && action.type !== "undo") sentences.push(`Now showing: ${shown.join(", ")}.`);
   return sentences.join(" ");
 }
-
-const FIRST_WORDS = {
-  spider: "Build down from king to ace. Tap a card to send it to its best spot, or drag it.",
-  scorpion: "Build down in suit. Drag any card that you can see, or tap it and then its target.",
-};
 
 /** What the player should know about the game as it stands, if anything.
  * @param {Table} table @param {Deal} deal */
@@ -77,5 +100,5 @@ export function remarkOn(table, { rankedUntil }) {
   if (rankedUntil && Date.parse(rankedUntil) < Date.now()) {
     return "This day is closed. A win is marked on your calendar, but is not ranked.";
   }
-  return table.moveCount ? "" : FIRST_WORDS[table.game.family];
+  return table.moveCount ? "" : table.game.firstWords;
 }

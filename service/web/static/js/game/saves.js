@@ -56,13 +56,14 @@ export function pruneSaves(keep = MOST_SAVES) {
   const saves = savedGames().sort((a, b) => inProgress(b) - inProgress(a));
   for (const { deal } of saves.splice(keep)) erase(`game:${dealRoute(deal)}`);
   const kept = new Set(
-    saves.flatMap(({ id, earlierResult }) => [
+    saves.flatMap(({ id, deal, earlierResult }) => [
+      `agreed:${dealRoute(deal)}`,
       `time:${id}`,
       `receipt:${id}`,
       `receipt:${earlierResult?.id}`,
     ]),
   );
-  for (const key of [...keysUnder("time:"), ...keysUnder("receipt:")]) {
+  for (const key of ["time:", "receipt:", "agreed:"].flatMap(keysUnder)) {
     if (!kept.has(key)) erase(key);
   }
 }

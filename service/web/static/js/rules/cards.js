@@ -12,7 +12,8 @@ export const RUN_LENGTH = 13;
 
 const RANKS = "A23456789TJQK";
 const RANK_NAMES = "ace two three four five six seven eight nine ten jack queen king".split(" ");
-const SUIT_NAMES = { S: "spades", H: "hearts", D: "diamonds", C: "clubs" };
+export const SUITS = /** @type {Suit[]} */ ([..."SHDC"]);
+export const SUIT_NAMES = { S: "spades", H: "hearts", D: "diamonds", C: "clubs" };
 
 /** @param {string} code as the API writes it, such as `TH` @returns {Card} */
 export function parseCard(code) {
@@ -29,9 +30,12 @@ export const cardName = ({ rank, suit }) => `${rankName(rank)} of ${SUIT_NAMES[s
 export const followsInSuit = (card, under) =>
   card.suit === under.suit && card.rank + 1 === under.rank;
 
-/** How many cards on top of the pile descend by one in one suit. @param {Card[]} pile */
-export function topRunLength(pile) {
+/** @param {Card} card */
+export const isRed = ({ suit }) => suit === "H" || suit === "D";
+
+/** How many cards on top of the pile each follow the one beneath. @param {Card[]} pile */
+export function topRunLength(pile, follows = followsInSuit) {
   let start = pile.length - 1;
-  while (start > 0 && followsInSuit(pile[start], pile[start - 1])) start -= 1;
+  while (start > 0 && follows(pile[start], pile[start - 1])) start -= 1;
   return pile.length && pile.length - start;
 }

@@ -48,9 +48,9 @@ export class Chrome {
     if (this.#time.textContent !== time) fill(this.#time, time);
   }
 
-  /** @param {string} words @param {"plain" | "refusal" | "hint"} tone */
-  say(words, tone = "plain") {
-    fill(this.#message, words && el("span", { "data-tone": tone }, words));
+  /** @param {string} words @param {"plain" | "refusal" | "hint"} tone @param {Child} offer */
+  say(words, tone = "plain", offer = null) {
+    fill(this.#message, words && el("span", { "data-tone": tone }, words), offer);
   }
 
   /** For screen readers alone. @param {string} words */

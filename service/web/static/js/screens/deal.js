@@ -1,6 +1,6 @@
-/** @import { FreeDeal } from "../api/shapes.js" */
+/** @import { Daily, FreeDeal } from "../api/shapes.js" */
 /** @import { Save } from "../game/saves.js" */
-import { fetchDaily, fetchDeal, fetchGames, knownGames } from "../api/catalog.js";
+import { fetchDaily, fetchDeal, fetchGames, keptDailies, knownGames } from "../api/catalog.js";
 import { savedGame } from "../game/saves.js";
 import { dailyRoute, seedRoute } from "../routes.js";
 import { playScreen } from "./play.js";
@@ -12,7 +12,11 @@ const PATIENCE_MS = 1500;
 export async function dailyScreen(signal, game, date) {
   const saved = savedGame(dailyRoute(game, date));
   const fetching = Promise.all([fetchDaily(game, date), learnGames()]).then(([daily]) => daily);
-  const daily = await (saved ? ifPrompt(fetching) : fetching);
+  const isAskedFor = (/** @type {Daily} */ { day, closes_at }) =>
+    date === "today" ? Date.parse(closes_at) > Date.now() : date === day;
+  const kept = keptDailies().find((each) => each.game === game && isAskedFor(each));
+  const daily =
+    saved || kept ? ((await ifPrompt(fetching)) ?? (saved ? null : kept)) : await fetching;
   signal.throwIfAborted();
   if (!daily) return playScreen(/** @type {Save} */ (saved).deal, signal);
   const { seed, layout, par, day } = daily;

@@ -1,10 +1,11 @@
 /** @import { Hint } from "../api/shapes.js" */
 /** @import { Hand } from "../board/hand.js" */
 /** @import { Attempt } from "../game/attempt.js" */
-/** @import { Action, Table } from "../rules/table.js" */
+/** @import { Table } from "../rules/table.js" */
 /** @import { Chrome } from "./chrome.js" */
 import { request } from "../api/request.js";
 import { describe, REFUSALS } from "../game/narration.js";
+import { untimed } from "../game/steps.js";
 import { isWon } from "../rules/table.js";
 import { messageOf } from "../words.js";
 
@@ -13,8 +14,10 @@ export class Hints {
   /** @type {Table | null} */
   #asking = null;
 
-  /** @param {Attempt} attempt @param {Hand} hand @param {Chrome} chrome */
-  constructor(attempt, hand, chrome) {
+  /** @param {Attempt} attempt @param {Hand} hand @param {Chrome} chrome
+   * @param {() => HTMLElement | false} reviewButton to offer at a dead end */
+  constructor(attempt, hand, chrome, reviewButton) {
+    this.reviewButton = reviewButton;
     this.attempt = attempt;
     this.hand = hand;
     this.board = hand.board;
@@ -32,7 +35,7 @@ export class Hints {
     const { deal, history } = this.attempt;
     try {
       const hint = await request("/hints", {
-        body: { game: deal.game, layout: deal.layout, moves: history.map(untimed) },
+        body: { game: deal.game, layout: deal.layout, moves: untimed(history) },
       });
       if (this.#asking === table) this.#show(hint);
     } catch (error) {
@@ -45,27 +48,18 @@ export class Hints {
   clear() {
     this.#asking = null;
     this.hand.hinted = null;
-    this.board.mark("hinted", []);
-    this.board.mark("hinted-target", []);
+    this.board.light(null);
   }
 
   /** @param {Hint} hint */
   #show({ move, winnable, why }) {
     const { board, chrome } = this;
-    chrome.say(why, winnable === false ? "refusal" : "hint");
+    chrome.say(why, winnable === false ? "refusal" : "hint", !move && this.reviewButton());
     if (!move || move.type === "undo") return;
     this.attempt.countHint();
     this.hand.release();
     chrome.announce(describe(board.table, move));
-    if (move.type === "deal") return board.mark("hinted", [board.stock]);
-    this.hand.hinted = move;
-    board.mark(
-      "hinted",
-      board.viewsOf(move).map(({ element }) => element),
-    );
-    board.mark("hinted-target", [board.elementAt({ from: move.to, count: 1 })]);
+    this.hand.hinted = move.type === "move" ? move : null;
+    board.light(move);
   }
 }
-
-/** @param {Action} action */
-const untimed = (action) => ({ ...action, at_ms: undefined });

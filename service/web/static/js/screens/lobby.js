@@ -1,25 +1,33 @@
 /** @import { Daily, GameGuide } from "../api/shapes.js" */
 /** @import { Progress } from "./tiles.js" */
-import { fetchGames, fetchTodaysDailies } from "../api/catalog.js";
+import { fetchGames, fetchTodaysDailies, keptDailies, knownGames } from "../api/catalog.js";
 import { onOutboxChange } from "../api/outbox.js";
-import { currentPlayer, fetchMyStats, fetchWonDailies, refreshPlayer } from "../api/player.js";
+import {
+  currentPlayer,
+  fetchAttempts,
+  fetchMyStats,
+  fetchWonDailies,
+  refreshPlayer,
+} from "../api/player.js";
 import { Problem } from "../api/request.js";
 import { longDay } from "../days.js";
 import { openCalendar } from "../dialogs/calendar.js";
+import { openClubs } from "../dialogs/clubs.js";
 import { isDialogOpen, onDialogToggle } from "../dialogs/dialog.js";
 import { openHelp } from "../dialogs/help.js";
 import { openLeaderboard } from "../dialogs/leaderboard.js";
 import { openNewGame } from "../dialogs/new-game.js";
 import { openProfile } from "../dialogs/profile.js";
 import { button, el, fill, icon, playerName } from "../dom.js";
-import { savedDaily } from "../game/saves.js";
 import { dailyRoute } from "../routes.js";
 import { messageOf, wait } from "../words.js";
 import { unfinishedGames, winNews } from "./loose-ends.js";
-import { cardFan, dailyTile } from "./tiles.js";
+import { cardFan, dailyTile, movesMade } from "./tiles.js";
 
 const RECHECK_S = 5;
 const REFRESH_S = 60;
+/** @type {Progress} */
+const NO_PROGRESS = { won: [], stats: [], attempts: [] };
 
 /** @param {AbortSignal} signal */
 export async function lobbyScreen(signal) {
@@ -34,7 +42,8 @@ class Lobby {
   /** @type {Daily[]} */
   dailies = [];
   /** @type {Progress} */
-  progress = { won: [], stats: [] };
+  progress = NO_PROGRESS;
+  #hasGames = false;
   #trouble = "";
   #timer = 0;
   #you = button("you", openProfile);
@@ -56,14 +65,22 @@ class Lobby {
     document.addEventListener("visibilitychange", wake, { signal });
     addEventListener("online", wake, { signal });
     onOutboxChange(wake, signal);
-    onDialogToggle(() => this.#draw(), signal);
+    let player = currentPlayer()?.id;
+    const afterDialog = () => {
+      // Signing in brings another player's wins and games.
+      if (player !== currentPlayer()?.id) wake();
+      player = currentPlayer()?.id;
+      this.#draw();
+    };
+    onDialogToggle(afterDialog, signal);
     signal.addEventListener("abort", () => clearTimeout(this.#timer));
   }
 
   async refresh() {
     let pause = RECHECK_S;
     try {
-      if (!this.games.length) this.games = await fetchGames();
+      if (!this.#hasGames) this.games = await fetchGames();
+      this.#hasGames = true;
       this.dailies = await fetchTodaysDailies();
       this.#trouble = "";
       await this.#fetchProgress();
@@ -72,7 +89,11 @@ class Lobby {
       }
     } catch (error) {
       if (!(error instanceof Problem)) throw error;
-      this.#trouble = messageOf(error);
+      if (!this.dailies.length && keptDailies().length) {
+        [this.games, this.dailies] = [knownGames(), keptDailies()];
+      }
+      const comfort = this.dailies.length ? " You can still play: a win is sent later." : "";
+      this.#trouble = messageOf(error) + comfort;
       pause = Math.max(RECHECK_S, error.retryAfter);
     }
     clearTimeout(this.#timer);
@@ -84,12 +105,13 @@ class Lobby {
   async #fetchProgress() {
     if (!this.dailies.length) return;
     const { day } = this.dailies[0];
-    const [won, stats] = await Promise.all([
+    const [won, stats, attempts] = await Promise.all([
       fetchWonDailies({ day }),
       fetchMyStats(),
+      fetchAttempts(),
       refreshPlayer(),
     ]);
-    this.progress = { won, stats };
+    this.progress = { won, stats, attempts };
   }
 
   get #secondsLeft() {
@@ -97,9 +119,9 @@ class Lobby {
   }
 
   #draw() {
-    if (isDialogOpen()) return;
+    if (isDialogOpen() && this.#today.hasChildNodes()) return;
     const player = currentPlayer();
-    if (!player) this.progress = { won: [], stats: [] };
+    if (!player) this.progress = NO_PROGRESS;
     fill(this.#you, icon("player"), player ? playerName(player) : "Your name");
     redraw(this.#pitch, this.#pitchParts());
     redraw(this.#today, this.#todayParts());
@@ -110,8 +132,7 @@ class Lobby {
       this.progress.won.some((won) => won.game === game);
     const next = this.dailies.find((daily) => !isWon(daily)) ?? this.dailies[0];
     const route = next && dailyRoute(next.game, next.day);
-    const save = next && savedDaily(next);
-    const verb = save?.steps.length && !save.won ? "Continue" : "Play";
+    const verb = next && movesMade(next, this.progress) ? "Continue" : "Play";
     return [
       el("p", { class: "eyebrow" }, next ? longDay(next.day) : "Daily solitaire"),
       el("h1", {}, "Today’s deal ", el("em", {}, "can be won.")),
@@ -163,8 +184,9 @@ class Lobby {
             "Past deals",
           ),
           button("", () => openNewGame(games[0].name), icon("new"), "New game"),
+          button("", openClubs, icon("club"), "Clubs"),
         ),
-      unfinishedGames(dailies),
+      unfinishedGames(dailies, this.progress.attempts),
     ];
   }
 }

@@ -1,6 +1,5 @@
 /** @import { UnsentWin } from "../api/outbox.js" */
-/** @import { Daily, Receipt } from "../api/shapes.js" */
-/** @import { Save } from "../game/saves.js" */
+/** @import { AttemptSummary, Daily, Receipt } from "../api/shapes.js" */
 import { titleOf } from "../api/catalog.js";
 import { discard, markSeen, post, unseenReceipts, unsentWins } from "../api/outbox.js";
 import { shortDay } from "../days.js";
@@ -23,12 +22,18 @@ export function winNews(redraw) {
   ];
 }
 
-/** The games in progress that have no tile. @param {Daily[]} dailies */
-export function unfinishedGames(dailies) {
-  const unfinished = savedGames().filter(
-    ({ deal, steps, won }) =>
-      steps.length && !won && !dailies.some(({ seed }) => seed === deal.seed),
-  );
+/** The games in progress that have no tile, on this device or another.
+ * @param {Daily[]} dailies @param {AttemptSummary[]} attempts */
+export function unfinishedGames(dailies, attempts) {
+  const saves = savedGames().filter(({ steps }) => steps.length);
+  const games = [
+    ...attempts.map((attempt) => ({ ...attempt, seed: "" })),
+    ...saves.map(({ deal, steps, won }) => ({ ...deal, move_count: won ? 0 : steps.length })),
+  ];
+  // A game that is saved here comes later, and so stands for its deal.
+  const byRoute = new Map(games.map((each) => [dealRoute(each), each]));
+  for (const daily of dailies) byRoute.delete(dealRoute(daily));
+  const unfinished = [...byRoute.values()].filter(({ move_count }) => move_count);
   return section("Unfinished games", unfinished.map(unfinishedRow));
 }
 
@@ -39,9 +44,9 @@ const section = (title, rows) =>
 /** @param {string} game @param {string} note */
 const label = (game, note) => el("span", {}, el("b", {}, titleOf(game)), el("small", {}, note));
 
-/** @param {Save} save */
-function unfinishedRow({ deal, steps }) {
-  const note = `${deal.day ? shortDay(deal.day) : "New game"} · ${counted(steps.length, "move")}`;
+/** @param {{ game: string, day: string | null, seed: string, move_count: number }} deal */
+function unfinishedRow(deal) {
+  const note = `${deal.day ? shortDay(deal.day) : "New game"} · ${counted(deal.move_count, "move")}`;
   const state = el("span", { class: "state" }, "Continue");
   return el(
     "li",

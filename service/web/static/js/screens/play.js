@@ -9,12 +9,17 @@ import { confirmed, isDialogOpen, onDialogToggle } from "../dialogs/dialog.js";
 import { openHelp } from "../dialogs/help.js";
 import { openLeaderboard } from "../dialogs/leaderboard.js";
 import { openNewGame } from "../dialogs/new-game.js";
+import { askWhichGame } from "../dialogs/other-game.js";
 import { openResult } from "../dialogs/result.js";
+import { openReview, REVIEW_TITLE } from "../dialogs/review.js";
 import { openInvitation } from "../dialogs/share.js";
 import { button, el, icon, setAttribute } from "../dom.js";
 import { Attempt } from "../game/attempt.js";
 import { narrate, remarkOn, whyRefused } from "../game/narration.js";
 import { onSavedElsewhere } from "../game/saves.js";
+import { Syncing } from "../game/syncing.js";
+import { GAMES } from "../rules/games.js";
+import { legalSteps } from "../rules/spots.js";
 import { Chrome } from "./chrome.js";
 import { Hints } from "./hints.js";
 
@@ -27,6 +32,7 @@ export const playScreen = (deal, signal) => new Play(deal, signal).chrome.elemen
 class Play {
   #undo = tool("undo", "Undo", () => this.play({ type: "undo" }));
   #hint = tool("hint", "Hint", () => this.hints.ask());
+  #review = tool("review", "Review", () => this.#openReview());
   #result = tool("result", "Result", () => this.#showResult());
   #victory = el(
     "div",
@@ -47,6 +53,7 @@ class Play {
       { class: "tools", "aria-label": "Game" },
       this.#undo,
       this.#hint,
+      this.#review,
       tool("restart", "Restart", () => this.#restart()),
       tool("new", "New", () => openNewGame(game)),
       day
@@ -57,13 +64,17 @@ class Play {
     );
     this.chrome = new Chrome(deal, [subtitle(deal)], this.board.element, tools);
     this.hand = new Hand(this.board, this);
-    this.hints = new Hints(this.attempt, this.hand, this.chrome);
+    this.hints = new Hints(this.attempt, this.hand, this.chrome, () => this.#reviewButton());
     this.cursor = new Cursor(this.hand, signal);
     listenToPointer(this.hand, signal);
     addEventListener("keydown", (event) => this.#shortcut(event), { signal });
     onSavedElsewhere(deal, () => this.#catchUp(), signal);
     this.#keepTime(signal);
+    this.#review.title = REVIEW_TITLE;
     this.#showStatus();
+    /** @type {import("../game/syncing.js").Choose} */
+    const choose = (theirs, losesMoves) => askWhichGame(this.attempt.steps, theirs, losesMoves);
+    this.syncing = day ? new Syncing(this.attempt, choose, () => this.#show(), signal) : null;
   }
 
   /** @param {Action} action */
@@ -77,6 +88,7 @@ class Play {
       return false;
     }
     this.#show(action);
+    this.syncing?.changed();
     this.announce(narrate(before, action, this.attempt.table));
     if (this.attempt.won) {
       const still = matchMedia("(prefers-reduced-motion: reduce)").matches;
@@ -100,21 +112,36 @@ class Play {
     clearTimeout(this.#resultTimer);
     this.hand.release();
     this.hints.clear();
-    const column = action?.type === "move" ? action.to : undefined;
-    this.cursor.across(() => this.board.show(this.attempt.table, action), column);
+    const pile = action?.type === "move" ? action.to : undefined;
+    this.cursor.across(() => this.board.show(this.attempt.table, action), pile);
     this.#showStatus();
   }
 
   #showStatus() {
     const { table, won, deal } = this.attempt;
     this.chrome.showCounts(table);
-    this.chrome.say(remarkOn(table, deal));
+    const isStuck = !won && !legalSteps(table).length;
+    this.chrome.say(remarkOn(table, deal), "plain", isStuck && this.#reviewButton());
     this.#victory.hidden = !won;
     this.#result.hidden = won || !this.attempt.result;
     // Not `disabled`, which would drop the keyboard's focus on the last undo.
     setAttribute(this.#undo, "aria-disabled", won || !table.before);
     setAttribute(this.#hint, "aria-disabled", won);
+    setAttribute(this.#review, "aria-disabled", won || !table.before);
     this.#setClock();
+  }
+
+  #reviewButton() {
+    return this.attempt.steps.length > 0 && button("offer", () => this.#openReview(), REVIEW_TITLE);
+  }
+
+  #openReview() {
+    if (this.#review.ariaDisabled) return;
+    openReview(this.attempt, (moves) => {
+      this.attempt.goBackTo(moves);
+      this.#show();
+      this.syncing?.changed();
+    });
   }
 
   #showResult() {
@@ -130,6 +157,7 @@ class Play {
       return;
     this.attempt.restart();
     this.#show();
+    this.syncing?.changed();
   }
 
   #catchUp() {
@@ -188,7 +216,9 @@ function tool(name, label, onClick) {
 }
 
 /** @param {Deal} deal */
-function subtitle({ day, par }) {
+function subtitle({ game, seed, day, par }) {
   if (day) return longDay(day);
+  const isNumbered = /^[1-9]\d*$/.test(seed) && Number(seed) <= (GAMES[game].lastNumberedDeal ?? 0);
+  if (isNumbered) return `Deal ${seed}`;
   return par === null ? "Free shuffle" : "Winnable deal";
 }

@@ -1,20 +1,17 @@
 /** @import { Daily, Win } from "../api/shapes.js" */
 /** @import { Child } from "../dom.js" */
-/** @import { Action } from "../rules/table.js" */
+/** @import { Action, Table } from "../rules/table.js" */
 import { fetchDaily } from "../api/catalog.js";
 import { hasCode, Problem, request } from "../api/request.js";
-import { Board } from "../board/board.js";
 import { isForTable } from "../board/keyboard.js";
+import { replayer } from "../board/replayer.js";
 import { shortDay } from "../days.js";
-import { button, el, fill, icon, iconButton, playerName } from "../dom.js";
+import { playerName } from "../dom.js";
 import { describe } from "../game/narration.js";
-import { layOut, play } from "../rules/table.js";
+import { layOut } from "../rules/table.js";
 import { counted, wait } from "../words.js";
 import { Chrome } from "./chrome.js";
 import { learnGames } from "./deal.js";
-
-const STEP_MS = 750;
-const LONG_STEP_MS = 1300;
 
 /** @param {AbortSignal} signal @param {string} game @param {string} day */
 export async function solutionScreen(signal, game, day) {
@@ -43,32 +40,13 @@ function stillOpen(daily) {
 /** @param {Daily} daily @param {Child} who @param {Action[]} moves @param {AbortSignal} signal */
 function replayScreen(daily, who, moves, signal) {
   signal.throwIfAborted();
-  const tables = [layOut(daily.game, daily.layout)];
-  for (const move of moves) tables.push(play(tables[tables.length - 1], move));
-  let shown = 0;
-  let timer = 0;
+  const replay = replayer(layOut(daily.game, daily.layout), moves, show, signal);
+  const subtitle = [who, ` · ${shortDay(daily.day)}`];
+  const chrome = new Chrome(daily, subtitle, replay.board.element, replay.tools);
 
-  const board = new Board(tables[0], false, signal);
-  const slider = el("input", { type: "range", max: moves.length, value: 0, "aria-label": "Step" });
-  const toggle = button("round primary", () => (timer ? pause() : run()));
-  const tools = el(
-    "nav",
-    { class: "tools transport", "aria-label": "Replay" },
-    iconButton("first", "To the start", () => seek(0)),
-    iconButton("left", "Step back", () => seek(shown - 1)),
-    toggle,
-    iconButton("right", "Step forward", () => seek(shown + 1)),
-    iconButton("last", "To the end", () => seek(moves.length)),
-    slider,
-  );
-  const chrome = new Chrome(daily, [who, ` · ${shortDay(daily.day)}`], board.element, tools);
-
-  /** @param {number} step */
-  function show(step) {
+  /** @param {number} step @param {Table[]} tables */
+  function show(step, tables) {
     const move = moves[step - 1];
-    if (step !== shown) board.show(tables[step], step === shown + 1 ? move : undefined);
-    shown = step;
-    slider.value = String(step);
     chrome.showCounts(tables[step]);
     chrome.showTime(move?.at_ms ?? undefined);
     chrome.say(
@@ -78,42 +56,14 @@ function replayScreen(daily, who, moves, signal) {
     );
   }
 
-  /** @param {number} step */
-  function seek(step) {
-    pause();
-    show(Math.max(0, Math.min(step, moves.length)));
-  }
-
-  function run() {
-    show(shown < moves.length ? shown + 1 : 0);
-    if (shown === moves.length) return pause();
-    const cleared = tables[shown].cleared.length > tables[shown - 1]?.cleared.length;
-    timer = setTimeout(run, cleared || moves[shown - 1]?.type === "deal" ? LONG_STEP_MS : STEP_MS);
-    showToggle();
-  }
-
-  function pause() {
-    clearTimeout(timer);
-    timer = 0;
-    showToggle();
-  }
-
-  function showToggle() {
-    const label = timer ? "Pause" : "Play";
-    if (toggle.ariaLabel !== label) fill(toggle, icon(label.toLowerCase()));
-    toggle.ariaLabel = label;
-  }
-
   /** @param {KeyboardEvent} event */
   function press(event) {
-    if (!isForTable(event) || event.target === slider) return;
-    if (event.key === "ArrowLeft") seek(shown - 1);
-    if (event.key === "ArrowRight") seek(shown + 1);
+    if (!isForTable(event) || event.target instanceof HTMLInputElement) return;
+    if (event.key === "ArrowLeft") replay.step(-1);
+    if (event.key === "ArrowRight") replay.step(1);
   }
 
-  slider.addEventListener("input", () => seek(slider.valueAsNumber));
   addEventListener("keydown", press, { signal });
-  signal.addEventListener("abort", pause);
-  seek(0);
+  replay.seek(0);
   return chrome.element;
 }

@@ -1,4 +1,4 @@
-/** @import { Daily, GameGuide, GameStats, WonDaily } from "../api/shapes.js" */
+/** @import { AttemptSummary, Daily, GameGuide, GameStats, WonDaily } from "../api/shapes.js" */
 import { faceImage } from "../art/faces.js";
 import { difficultyDots, el, icon } from "../dom.js";
 import { savedDaily } from "../game/saves.js";
@@ -6,7 +6,7 @@ import { dailyRoute } from "../routes.js";
 import { parseCard } from "../rules/cards.js";
 import { counted, number } from "../words.js";
 
-/** @typedef {{ won: WonDaily[], stats: GameStats[] }} Progress */
+/** @typedef {{ won: WonDaily[], stats: GameStats[], attempts: AttemptSummary[] }} Progress */
 
 /** @type {Record<string, { cards: string[], note: string }>} */
 const COVERS = {
@@ -15,6 +15,9 @@ const COVERS = {
   "spider-4": { cards: ["5C", "4D", "3S", "2H"], note: "The long game" },
   scorpion: { cards: ["JH", "4C", "KH"], note: "Every move counts" },
   wasp: { cards: ["AC", "6D", "QD"], note: "Scorpion, but kinder" },
+  "klondike-1": { cards: ["8C", "7D", "AH"], note: "The classic" },
+  "klondike-3": { cards: ["TS", "3H", "JD"], note: "Mind the stock" },
+  freecell: { cards: ["AD", "2D", "KC"], note: "Every card in view" },
 };
 
 /** @param {string[]} codes */
@@ -28,9 +31,9 @@ export function cardFan(codes) {
 }
 
 /** @param {GameGuide} game @param {Daily | undefined} daily @param {Progress} progress */
-export function dailyTile({ name, title }, daily, { won, stats }) {
+export function dailyTile({ name, title }, daily, progress) {
   const { cards, note } = COVERS[name];
-  const streak = stats.find(({ game }) => game === name)?.streak ?? 0;
+  const streak = progress.stats.find(({ game }) => game === name)?.streak ?? 0;
   const about = el(
     "div",
     { class: "about" },
@@ -43,19 +46,25 @@ export function dailyTile({ name, title }, daily, { won, stats }) {
     return el("li", {}, el("div", { class: "tile" }, cardFan(cards), about, waiting));
   }
   const href = dailyRoute(name, daily.day);
-  const state = stateOf(
-    daily,
-    won.find(({ game }) => game === name),
-  );
+  const state = stateOf(daily, progress);
   return el("li", {}, el("a", { class: "tile", href }, cardFan(cards), about, state));
 }
 
-/** @param {Daily} daily @param {WonDaily | undefined} won */
-function stateOf(daily, won) {
+/** The moves of an unfinished game, on this device or another.
+ * @param {Daily} daily @param {Progress} progress */
+export function movesMade(daily, { attempts, won }) {
   const save = savedDaily(daily);
-  if (save?.steps.length && !save.won) {
-    return el("span", { class: "state", title: counted(save.steps.length, "move") }, "Continue");
-  }
+  if (save?.won) return 0;
+  const elsewhere = attempts.find(({ game, day }) => game === daily.game && day === daily.day);
+  const wasFinishedElsewhere = !save?.earlierResult && won.some(({ game }) => game === daily.game);
+  return elsewhere?.move_count || (wasFinishedElsewhere ? 0 : (save?.steps.length ?? 0));
+}
+
+/** @param {Daily} daily @param {Progress} progress */
+function stateOf(daily, progress) {
+  const [save, moves] = [savedDaily(daily), movesMade(daily, progress)];
+  const won = progress.won.find(({ game }) => game === daily.game);
+  if (moves) return el("span", { class: "state", title: counted(moves, "move") }, "Continue");
   if (!won && !save?.won && !save?.earlierResult) return el("span", { class: "state" }, "Play");
   const words = won?.rank ? `Rank ${number(won.rank)}` : "Won";
   return el("span", { class: "state done" }, icon("check"), words);

@@ -1,0 +1,25 @@
+/** Each is drawn on a square of 24. @type {Record<string, string>} */
+export const ICONS = {
+  left: '<path d="m15 5-7 7 7 7"/>',
+  right: '<path d="m9 5 7 7-7 7"/>',
+  first: '<path d="m18 5-7 7 7 7M6 5v14"/>',
+  last: '<path d="m6 5 7 7-7 7M18 5v14"/>',
+  play: '<path d="M8 5v14l11-7Z" fill="currentColor"/>',
+  pause: '<path d="M7 5h2v14H7Zm8 0h2v14h-2Z" fill="currentColor"/>',
+  close: '<path d="m6 6 12 12M18 6 6 18"/>',
+  check: '<path d="m5 13 5 5 9-11"/>',
+  undo: '<path d="M9 4 4 9l5 5M4 9h10.5a5.5 5.5 0 0 1 0 11H10"/>',
+  restart: '<path d="M20 13a8 8 0 1 1-2.5-6.5L20 9m0-5v5h-5"/>',
+  hint: '<path d="M9 17c0-3-3-4-3-8a6 6 0 0 1 12 0c0 4-3 5-3 8Zm1 4h4"/>',
+  help: '<circle cx="12" cy="12" r="9.5"/><path d="M9.2 9.5c.3-3.3 5.6-3.3 5.6 0 0 2-2.8 2-2.8 4m0 3.4v.1"/>',
+  scores: '<path d="M9 20V5h6v15M9 10H3v10h18v-7h-6"/>',
+  calendar: '<rect x="3.5" y="5" width="17" height="16" rx="3"/><path d="M8 3v4m8-4v4M4 11h16"/>',
+  new: '<rect x="5" y="3" width="14" height="18" rx="3"/><path d="M12 9v6m-3-3h6"/>',
+  share: '<path d="M12 15V3M8 7l4-4 4 4M7 11H5v10h14V11h-2"/>',
+  result:
+    '<path d="M7 4h10v6a5 5 0 0 1-10 0Zm0 2H3c0 4 2 5 4 5m10-5h4c0 4-2 5-4 5m-5 4v5m-4 0h8"/>',
+  flag: '<path d="M6 21V4h13l-3 4.5 3 4.5H6"/>',
+  review: '<circle cx="10.5" cy="10.5" r="6.5"/><path d="m15.5 15.5 5 5"/>',
+  player: '<circle cx="12" cy="8" r="4"/><path d="M4.5 21c0-8 15-8 15 0"/>',
+  club: '<circle cx="9" cy="8" r="3.5"/><path d="M2.5 20c0-7 13-7 13 0M16 4.8a3.5 3.5 0 0 1 0 6.4M18 15c2 .7 3.5 2.3 3.5 5"/>',
+};
