@@ -27,14 +27,20 @@ def page(body: bytes, name: str) -> Cacheable[bytes]:
     return Cacheable(body, guess_type(name)[0] or "application/octet-stream", PAGE_POLICY)
 
 
-def table_router() -> Router:
-    # Read once: no request names a path on disk, and a browser revalidates each file by its ETag.
-    table, console = _files_in("static"), _files_in("console")
+def web_files(web: Path = WEB) -> dict[str, Cacheable[bytes]]:
+    """Each file by its URL's path."""
+    table, console = _files_in(web / "static"), _files_in(web / "console")
     table["/"] = table["/static/index.html"]
     # The console has its own paths for the table's files, where the service worker leaves them be.
     files = {f"/admin{path}": file for path, file in (table | console).items()} | table
     files["/admin"] = console["/console/index.html"]
     files["/service-worker.js"] = _service_worker(table)
+    return files
+
+
+def table_router() -> Router:
+    # Read once: no request names a path on disk, and a browser revalidates each file by its ETag.
+    files = web_files()
 
     @get(["/", "/service-worker.js", "/static/{name:path}", "/admin", "/admin/{name:path}"])
     async def get_file(request: Request) -> ASGIResponse:
@@ -45,10 +51,10 @@ def table_router() -> Router:
     return Router("/", route_handlers=[get_file])
 
 
-def _files_in(folder: str) -> dict[str, Cacheable[bytes]]:
+def _files_in(folder: Path) -> dict[str, Cacheable[bytes]]:
     return {
-        f"/{path.relative_to(WEB).as_posix()}": page(path.read_bytes(), path.name)
-        for path in sorted((WEB / folder).rglob("*"))
+        f"/{path.relative_to(folder.parent).as_posix()}": page(path.read_bytes(), path.name)
+        for path in sorted(folder.rglob("*"))
         if path.is_file()
     }
 

@@ -18,7 +18,7 @@ PATIENCE_MS = 60_000
 def browser():
     chromium = program("chromium", "chromium-browser", "google-chrome")
     flags = [
-        f"--host-resolver-rules=MAP {HOST} 127.0.0.1, MAP * ~NOTFOUND",
+        f"--host-resolver-rules=MAP {HOST} 127.0.0.1, MAP localhost 127.0.0.1, MAP * ~NOTFOUND",
         "--no-proxy-server",
         # Where there is no GPU, drawing without one is much cheaper than emulating one.
         "--disable-gpu",
@@ -45,14 +45,16 @@ def sit(browser, service):
 
     def note(message):
         # Chromium logs every refused request, and some tests ask for a refusal.
-        if message.type == "error" and "/v1/" not in message.location["url"]:
+        if message.type == "error" and not any(
+            path in message.location["url"] for path in ("/v1/", "/service-worker.js")
+        ):
             faults.append(message.text)
         if message.type == "error" and "status of 500" in message.text:
             faults.append(message.location["url"])
 
-    def sit(phone=False, motion=False):
+    def sit(phone=False, motion=False, secure=False):
         context = browser.new_context(
-            base_url=f"http://{HOST}:{service.client.base_url.port}",
+            base_url=f"http://{'localhost' if secure else HOST}:{service.client.base_url.port}",
             timezone_id="UTC",
             reduced_motion="no-preference" if motion else "reduce",
             **(PHONE if phone else DESKTOP),

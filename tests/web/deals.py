@@ -3,6 +3,7 @@
 import subprocess
 import sys
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 
 import httpx
@@ -52,7 +53,16 @@ class Service:
 
     def admin(self, *arguments):
         winnable = Path(sys.executable).with_name("winnable")
-        subprocess.run([winnable, "admin", *arguments], env=self.env, check=True)
+        command = [winnable, "admin", *arguments]
+        return subprocess.check_output(command, env=self.env, text=True).strip()
+
+    @cached_property
+    def owner_key(self):
+        return self.admin("key", "<i>Grace</i>", "--role", "owner")
+
+    def staff(self, path, **query):
+        headers = bearer({"token": self.owner_key})
+        return self.client.get(f"/admin{path}", params=query, headers=headers).json()
 
 
 def bearer(guest):

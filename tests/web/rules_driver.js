@@ -31,8 +31,9 @@ const questions = {
       score: scoreOf(table),
     };
   },
-  perft: ({ game, layout }) =>
-    [1, 2, 3, 4, 5].map((depth) => sequences(layOut(game, layout), depth)),
+  perft: ({ game, layout, sequences_by_depth }) =>
+    sequences_by_depth.map((_, index) => sequences(layOut(game, layout), index + 1)),
+  moves: ({ game, layout }) => legalSteps(layOut(game, layout)),
   spots({ game, layout }) {
     const table = layOut(game, layout);
     return groupsOf(table).flatMap((group) => bestSpot(table, group) ?? []);

@@ -5,7 +5,9 @@ import time
 import msgspec
 from playwright.sync_api import expect
 
-from engine import Deal, layout_of
+from engine import Deal
+from engine.cards import card_name
+from tests.web.tools import package_file
 
 RANK_NAMES = "ace two three four five six seven eight nine ten jack queen king"
 RANKS = dict(zip("A23456789TJQK", RANK_NAMES.split(), strict=True))
@@ -33,12 +35,12 @@ POINTS = f"""async (groups) => {{
     }});
 }}"""
 
-PLAY_AHEAD = """async ({ daily, moves }) => {
+PLAY_AHEAD = """async ({ daily, moves, paces }) => {
     const { Attempt } = await import("/static/js/game/attempt.js");
     const rankedUntil = daily.ranked_until;
     const attempt = new Attempt({ day: null, par: null, ...daily, rankedUntil });
     for (const move of moves) {
-        attempt.clock.ms += 1000;
+        attempt.clock.ms += paces[attempt.steps.length % paces.length];
         if (attempt.play(move)) throw new Error("refused");
     }
 }"""
@@ -72,12 +74,33 @@ class Seat:
         self.page.goto(route_of(deal))
         self.wait_for_cards()
 
-    def resume(self, deal, moves=()):
+    def resume(self, deal, moves=(), paces=(1000,)):
         """Open the deal as a saved game with these moves made, a second apart."""
         self.page.goto("/")
         self.page.locator(".tile").first.wait_for()
-        self.page.evaluate(PLAY_AHEAD, {"daily": deal, "moves": msgspec.to_builtins(moves)})
+        self.play_ahead(deal, moves, paces)
         self.open(deal)
+
+    def play_ahead(self, deal, moves, paces=(1000,)):
+        given = {"daily": deal, "moves": msgspec.to_builtins(moves), "paces": paces}
+        self.page.evaluate(PLAY_AHEAD, given)
+
+    def play_out(self, moves, play=None):
+        """Play until the moves end, or the table finishes the game by itself."""
+        for move in moves:
+            if self.page.locator(".board.won").count():
+                return
+            (play or self.drag)(move)
+
+    def hide(self, hidden=True):
+        """As when the player turns to another app."""
+        self.page.evaluate(
+            """(value) => {
+                Object.defineProperty(document, "hidden", { value, configurable: true });
+                document.dispatchEvent(new Event("visibilitychange"));
+            }""",
+            hidden,
+        )
 
     def finish(self, daily, moves):
         self.resume(daily, moves[:-1])
@@ -113,7 +136,18 @@ class Seat:
         expect(self.figure("moves")).to_have_text(f"{table.move_count:,}")
         expect(self.figure("score")).to_have_text(f"{table.score:,}")
         shown = self.page.evaluate(f"{COLUMNS}.map(({{cards}}) => cards.map((c) => c.ariaLabel))")
-        assert shown == [[spoken(card) for card in each.up] for each in layout_of(table).columns]
+        in_reach = [up if n in table.columns else up[-1:] for n, up in enumerate(table.up)]
+        assert shown == [[spoken(card_name(card)) for card in cards] for cards in in_reach]
+
+    def expect_accessible(self):
+        """axe-core finds nothing serious, and nothing is wider than the screen."""
+        self.page.evaluate(package_file("axe-core/axe.min.js").read_text())
+        self.page.locator("[aria-busy]").first.wait_for(state="detached")
+        faults = self.page.evaluate("axe.run().then(({ violations }) => violations)")
+        serious = [each for each in faults if each["impact"] in ("serious", "critical")]
+        assert [(each["id"], each["nodes"][0]["html"]) for each in serious] == []
+        width = self.page.viewport_size["width"]
+        assert self.page.evaluate("document.documentElement.scrollWidth") <= width
 
     def points(self, *groups):
         return self.page.evaluate(POINTS, groups)
@@ -160,6 +194,20 @@ class Seat:
                 press = {"x": x, "y": y, "button": "left", "clickCount": clicks}
                 method, event = "Mouse", {"type": CLICKS[kind], **press}
             self._input.send(f"Input.dispatch{method}Event", event | {"timestamp": self._hand_time})
+
+    def focus_pile(self, pile):
+        """With the arrow keys alone."""
+        where = f"""(wanted) => {{
+            const piles = {COLUMNS};
+            const at = piles.findIndex((p) => [p.slot, ...p.cards].includes(document.activeElement));
+            const top = (pile) => piles[pile].slot.getBoundingClientRect().top;
+            return at === wanted ? null : Math.sign(top(wanted) - top(at));
+        }}"""
+        for _ in range(40):
+            if (way := self.page.evaluate(where, pile)) is None:
+                return
+            self.page.keyboard.press({-1: "ArrowUp", 0: "ArrowRight", 1: "ArrowDown"}[way])
+        raise AssertionError(f"The arrows do not reach pile {pile}.")
 
     def type_move(self, move, cursor):
         """Play by keyboard from the top card of column `cursor`. Returns the new cursor."""

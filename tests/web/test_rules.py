@@ -4,6 +4,7 @@ import json
 import subprocess
 from datetime import date, timedelta
 from pathlib import Path
+from random import Random
 
 import msgspec
 import pytest
@@ -33,22 +34,28 @@ def laid_out(case):
     return {**case, "layout": layout_of(deal(GAMES[case["game"]], case["seed"]))}
 
 
+each_set = pytest.mark.parametrize("folder", ["", "foundations/"])
+
+
+@each_set
 @pytest.mark.parametrize("name", ["walks", "refusals", "corners"])
-def test_plays_end_as_the_vectors_say(name):
-    cases = vectors(name)
+def test_plays_end_as_the_vectors_say(folder, name):
+    cases = vectors(folder + name)
     expected = [{key: case[key] for key in OUTCOME if key in case} for case in cases]
     assert ask("outcome", [laid_out(case) for case in cases]) == expected
 
 
-def test_move_counts_by_depth():
-    cases = vectors("perft")
+@each_set
+def test_move_counts_by_depth(folder):
+    cases = vectors(f"{folder}perft")
     expected = [case["sequences_by_depth"] for case in cases]
     assert ask("perft", [laid_out(case) for case in cases]) == expected
 
 
-def test_a_tap_goes_to_the_engines_best_spot():
+@each_set
+def test_a_tap_goes_to_the_engines_best_spot(folder):
     cases, expected = [], []
-    for case in vectors("corners"):
+    for case in vectors(f"{folder}corners"):
         if case["name"] == "a whole win":
             play = msgspec.convert(case, Play)
             table = start_of(play)
@@ -56,8 +63,19 @@ def test_a_tap_goes_to_the_engines_best_spot():
                 cases.append({"game": play.game, "layout": layout_of(table)})
                 expected.append(msgspec.to_builtins(best_spots(table)))
                 table.play(move)
-    assert {case["game"] for case in cases} == {case["game"] for case in vectors("perft")}
+    assert {case["game"] for case in cases} == {case["game"] for case in vectors(f"{folder}perft")}
     assert ask("spots", cases) == expected
+
+
+def test_random_play_has_the_engines_legal_moves():
+    cases, expected = [], []
+    for game in GAMES.values():
+        random, table = Random(game.name), deal(game, "random")
+        while table.move_count < 150 and (legal := list(table.legal_moves())):
+            cases.append({"game": game.name, "layout": layout_of(table)})
+            expected.append(msgspec.to_builtins(legal))
+            table.play(random.choice(legal))
+    assert ask("moves", cases) == expected
 
 
 def test_weeks_are_iso_weeks():

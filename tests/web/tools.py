@@ -22,5 +22,9 @@ def program(*names):
 
 def npm_tool(name):
     program("node")
-    path = ROOT / "node_modules" / ".bin" / name
+    return package_file(f".bin/{name}")
+
+
+def package_file(name):
+    path = ROOT / "node_modules" / name
     return path if path.exists() else lacking(f"{name} is not installed: run `npm ci`")

@@ -1,0 +1,75 @@
+"""Klondike and FreeCell at the table."""
+
+from playwright.sync_api import expect
+
+from engine import GAMES, Deal, Move, deal
+from engine.spots import best_spots
+from tests.web.deals import table_of
+from tests.web.test_winning import start
+
+
+def test_win_klondike_on_a_phone_by_taps_and_drags(sit, service):
+    seat, daily = sit(phone=True), service.daily("klondike-3")
+    table = table_of(daily)
+
+    def play(move):
+        if move in best_spots(table):
+            seat.tap((move.source, move.count))
+        else:
+            seat.drag(move)
+        table.play(move)
+
+    start(seat, "Klondike, draw three")
+    seat.play_out(service.solution(daily), play)
+    assert not table.won, "The table should have played the last cards by itself."
+    expect(seat.dialog.get_by_role("heading", name="Rank")).to_be_visible()
+    assert service.standing(daily, seat.player())["move_count"] <= len(service.solution(daily))
+
+
+def test_win_freecell_by_keyboard(seat, service):
+    def play(move):
+        seat.focus_pile(move.source)
+        seat.page.keyboard.press("ArrowLeft")
+        seat.page.keyboard.press("ArrowRight")
+        for key in [*["ArrowUp"] * (move.count - 1), "Enter"]:
+            seat.page.keyboard.press(key)
+        seat.focus_pile(move.target)
+        seat.page.keyboard.press("Enter")
+
+    daily = service.daily("freecell")
+    start(seat, "FreeCell")
+    seat.page.keyboard.press("ArrowRight")
+    seat.play_out(service.solution(daily), play)
+    expect(seat.dialog.get_by_role("heading", name="Rank")).to_be_visible()
+
+
+def test_the_waste_fans_three_cards_and_turns_over(sit):
+    seat, table = sit(phone=True), deal(GAMES["klondike-3"], "fan")
+    seat.open({"game": "klondike-3", "seed": "fan"})
+    for _ in range(8):
+        seat.drag(Deal())
+        table.play(Deal())
+    seat.expect_table(table)
+    top_row = """[...document.querySelectorAll(".card.up")].map((card) => card.getBoundingClientRect())
+        .filter(({ y }) => y < document.querySelector(".lane").getBoundingClientRect().y)
+        .map(({ x }) => x)"""
+    assert len(set(seat.page.evaluate(top_row))) == 3
+    seat.button("Stock, turn the waste over").click()
+    table.play(Deal())
+    seat.expect_table(table)
+
+
+def test_a_freecell_deal_by_its_number_and_its_cells(seat):
+    seat.page.goto("/")
+    seat.button("New game").click()
+    expect(seat.dialog.get_by_label("by its number")).to_be_hidden()
+    seat.dialog.get_by_label("Game").select_option("freecell")
+    seat.dialog.get_by_label("by its number").fill("11982")
+    seat.button("Open").click()
+    expect(seat.page.get_by_text("Deal 11982")).to_be_visible()
+    table = deal(GAMES["freecell"], "11982")
+    seat.drag(Move(0, 13, 1))
+    table.play(Move(0, 13, 1))
+    seat.drag(Move(1, 13, 1))
+    expect(seat.message).to_have_text("A cell holds one card.")
+    seat.expect_table(table)
