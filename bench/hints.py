@@ -1,7 +1,6 @@
 """How often hints alone win, beside a player who takes the first good move in sight.
 
-Run it with `uv run python -m bench.hints`. Nothing is undone, and each hint is asked of the
-layout alone. Times are this thread's CPU time.
+Run it with `uv run python -m bench.hints`. Nothing is undone. Times are this thread's CPU time.
 """
 
 from collections.abc import Callable
@@ -10,18 +9,23 @@ from statistics import median
 from time import thread_time
 
 import click
-from rich.console import Console
-from rich.progress import track
-from rich.table import Table as Report
 
-from engine import GAMES, Deal, Game, Move, Step, Table, deal, lay_out, layout_of
+from bench.solvers.report import heading, row, wilson_interval
+from engine import GAMES, Deal, Game, Move, Step, Table, deal, hints, solvers
 from engine.cards import top_run_length
 from engine.hints import View, visible_hint
+from engine.hints.klondike.first_good_move import good_moves
 from engine.hints.solved import solver_hint
-from engine.solvers import load
 from engine.spots import best_spots
 
 SOLVER_SECONDS = 0.6
+
+
+def unordered(table: Table) -> object:
+    """The same for tables whose columns differ only in their order."""
+    count = len(table.columns)
+    columns = sorted(zip(table.down[:count], table.up[:count], strict=True))
+    return *columns, *table.up[count:], table.stock, table.stock_was_seen
 
 
 @dataclass
@@ -33,12 +37,12 @@ class Tally:
 
     def play(self, table: Table, choose: Callable[[Table], Step | None]) -> None:
         seen = set()
-        while (position := (table.down, tuple(table.up), table.stock)) not in seen:
+        while (position := unordered(table)) not in seen:
             seen.add(position)
             if table.won:
                 self.winning_lengths.append(table.move_count)
                 return
-            if (move := choose(lay_out(table.game, layout_of(table)))) is None:
+            if (move := choose(table)) is None:
                 return
             table.play(move)
         self.circles += 1
@@ -46,19 +50,23 @@ class Tally:
 
 @dataclass
 class Hinter:
-    slowest: dict[str, float] = field(default_factory=lambda: {"visible": 0.0, "solver": 0.0})
+    seconds: dict[str, list[float]] = field(default_factory=lambda: {"visible": [], "solver": []})
     called_winnable: bool = False
 
     def choose(self, table: Table) -> Step | None:
         started = thread_time()
         hint = solver_hint(table, SOLVER_SECONDS) if table.is_open else visible_hint(View.of(table))
-        self.slowest[hint.basis] = max(self.slowest[hint.basis], thread_time() - started)
+        self.seconds[hint.basis].append(thread_time() - started)
         self.called_winnable |= bool(hint.winnable)
         return hint.move
 
 
 def first_good_move(table: Table) -> Step | None:
     """The baseline: the best single move that improves what a group lies on, or else a deal."""
+    if table.game.foundations:
+        deals = [step for step in table.legal_moves() if isinstance(step, Deal)]
+        moves = (move for move, _ in good_moves(table) if table.role_of(move.target) != "cell")
+        return next(moves, deals[0] if deals else None)
     gains = [(gain, move) for move in best_spots(table) if any(gain := _gain(table, move))]
     if gains:
         return max(gains, key=lambda pair: pair[0])[1]
@@ -78,45 +86,49 @@ def _gain(table: Table, move: Move) -> tuple[bool, ...]:
     return turns, joins and bool(left), misplaced and bool(onto), empties, misplaced
 
 
-def measure(game: Game, seeds: list[str]) -> list[str]:
-    load(game)
-    hints, baseline, hinter = Tally(), Tally(), Hinter()
+def measure(game: Game, seeds: list[str]) -> None:
+    solvers.load(game)
+    hints.load(game)
+    hinted, baseline, hinter = Tally(), Tally(), Hinter()
     broken_promises = 0
-    for seed in track(seeds, game.name, console=Console(stderr=True), transient=True):
+    for seed in seeds:
         table, hinter.called_winnable = deal(game, seed), False
-        hints.play(table, hinter.choose)
+        hinted.play(table, hinter.choose)
         broken_promises += hinter.called_winnable and not table.won
         baseline.play(deal(game, seed), first_good_move)
-    return [
-        game.name,
-        f"{len(hints.winning_lengths) / len(seeds):.1%}",
+    wins, visible, solver = len(hinted.winning_lengths), *hinter.seconds.values()
+    least, most = wilson_interval(wins, len(seeds))
+    row(
+        f"`{game.name}`",
+        len(seeds),
+        f"{wins / len(seeds):.1%} ({least:.1%} to {most:.1%})",
         f"{len(baseline.winning_lengths) / len(seeds):.1%}",
-        f"{median(hints.winning_lengths):.0f}" if hints.winning_lengths else "-",
-        str(hints.circles),
-        str(broken_promises),
-        *(f"{seconds * 1000:.0f} ms" for seconds in hinter.slowest.values()),
-    ]
+        f"{median(hinted.winning_lengths):.0f}" if wins else "",
+        hinted.circles,
+        broken_promises,
+        f"{1000 * median(visible):.1f} / {1000 * max(visible):.0f} ms" if visible else "",
+        f"{1000 * max(solver, default=0):.0f} ms",
+    )
 
 
 @click.command(help=__doc__)
 @click.argument("games", nargs=-1, type=click.Choice(list(GAMES)))
-@click.option("--deals", default=100, show_default=True, type=click.IntRange(min=1))
+@click.option("--deals", default=400, show_default=True, type=click.IntRange(min=1))
 @click.option("--prefix", default="", help="Goes before each seed's number, for other deals.")
 def main(games: tuple[str, ...], deals: int, prefix: str) -> None:
-    report = Report(
+    heading(
         "game",
-        "hints win",
+        "deals",
+        "hints win, with 95% interval",
         "baseline wins",
         "median moves",
         "circles",
         "called winnable, not won",
-        "slowest visible",
-        "slowest solver",
+        "visible hint: median / slowest",
+        "slowest solver hint",
     )
-    seeds = [f"{prefix}{number}" for number in range(deals)]
     for name in games or GAMES:
-        report.add_row(*measure(GAMES[name], seeds))
-    Console().print(report)
+        measure(GAMES[name], [f"{prefix}{number}" for number in range(deals)])
 
 
 if __name__ == "__main__":

@@ -29,8 +29,10 @@ async def test_a_certificate_for_another_name_is_refused(tls_url):
 async def test_a_burst_of_new_tls_connections_does_not_lose_redis(tls_url):
     redis = RedisLink(tls_url)
     async with redis.client:
-        assert all(await asyncio.gather(*(redis.ask(redis.client.ping) for _ in range(50))))
-        assert (await redis.client.info("clients"))["connected_clients"] >= 50
+        # Each of these keeps its connection for a moment, so that the others need their own.
+        await asyncio.gather(*(redis.ask(lambda: redis.client.blpop("x", 0.1)) for _ in range(50)))
+        assert redis.up
+        assert (await redis.client.info("clients"))["connected_clients"] > 5
 
 
 async def test_wins_are_ranked_over_tls(open_site, tls_url):

@@ -33,11 +33,15 @@ async def hint(site, play, who=None):
     return response.json()
 
 
-async def until_solving(site):
+async def loaded(site):
+    site.backend.hints.start()
+    site.backend.hints.load()
+
     async def reviews():
         return (await site.ask("POST", "/v1/reviews", **open_play())).is_success
 
     await until(reviews, seconds=300)
+    return site
 
 
 async def proven(site, play, who=None):
@@ -51,10 +55,7 @@ async def proven(site, play, who=None):
 
 @pytest.fixture
 async def coach(site):
-    site.backend.hints.start()
-    site.backend.hints.load()
-    await until_solving(site)
-    return site
+    return await loaded(site)
 
 
 async def test_a_hint_is_given_before_any_process_is_ready(site):
@@ -86,11 +87,13 @@ async def test_a_solver_that_fails_leaves_a_hint_and_a_line_in_the_log(coach, mo
     assert "hint_failed" in [line["event"] for line in lines]
 
 
+async def reviews_spider(site):
+    return (await site.ask("POST", "/v1/reviews", game="spider-4", seed="1")).is_success
+
+
 async def test_one_guest_cannot_use_up_the_solver(open_site):
-    site = await open_site(games=("spider-4", "wasp"), filled=False)
-    site.backend.hints.start()
-    site.backend.hints.load()
-    await until_solving(site)
+    site = await loaded(await open_site(games=("spider-4", "wasp"), filled=False))
+    await until(lambda: reviews_spider(site), seconds=300)
     await proven(site, open_play())
     greedy, other, hard = (
         await site.guest(),
@@ -109,13 +112,14 @@ async def test_one_guest_cannot_use_up_the_solver(open_site):
     assert sum(bool(answer["winnable"]) for answer in answers) >= 8
 
 
-async def test_a_review_finds_the_move_that_lost(coach):
-    solved = winnable(*SOLVED)
+async def test_a_review_finds_the_move_that_lost(open_site):
+    coach = await loaded(await open_site(games=("scorpion", "wasp"), filled=False))
+    solved = winnable("scorpion", 7)
     table = deal(solved.game, solved.seed)
     random = Random(1)
     while solvers.solve(table, 10).verdict == "won":
         table.play(random.choice(list(table.legal_moves())))
-    play = {"game": "wasp", "seed": solved.seed, "moves": msgspec.to_builtins(table.steps)}
+    play = {"game": "scorpion", "seed": solved.seed, "moves": msgspec.to_builtins(table.steps)}
     review = (await coach.ask("POST", "/v1/reviews", **play)).json()
     assert (review["last_winnable"], review["proven"]) == (table.move_count - 1, True)
     play["moves"] = play["moves"][:-1] + review["line"]

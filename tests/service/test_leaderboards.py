@@ -299,8 +299,8 @@ async def test_a_rebuild_holds_its_board_only_while_its_builder_lives(site):
 
 
 async def test_the_drain_passes_over_rows_that_an_old_snapshot_keeps(site, monkeypatch):
-    monkeypatch.setattr(outbox, "monotonic", lambda: now)
-    now, drainer = 0, outbox.Outbox(site.database, site.index)
+    monkeypatch.setattr(outbox, "monotonic", iter([0, 1, 20, 21]).__next__)
+    drainer = outbox.Outbox(site.database, site.index)
     add_rows = """INSERT INTO outbox (player_id, game, periods, created_at)
         SELECT gen_random_uuid(), 'wasp', '{all-time}', now() - '1 minute'::interval
         FROM generate_series(1, $1)"""
@@ -310,7 +310,7 @@ async def test_the_drain_passes_over_rows_that_an_old_snapshot_keeps(site, monke
     ):
         await backup.execute("SELECT FROM outbox")
         await site.database.execute(f"{add_rows.replace('$1', '20000')}; DELETE FROM outbox")
-        for now in (1, 20):  # noqa: B007 - it is the clock
+        for _ in range(2):
             await drainer.drain()
         await site.database.execute(add_rows, 1)
         async with site.database.by_index() as connection:

@@ -6,6 +6,7 @@ import pytest
 
 from service.players.names import clean_name
 from service.problems import Problem
+from service.staff.log import log_of
 from tests.service.site import TODAY, Someone, refusal, signed
 
 
@@ -213,7 +214,7 @@ async def test_a_ban_survives_linking_and_deletion(site):
 
     await site.moderation.set_banned(again.uuid, False)
     assert (await site.win(again))["rank"] == 1
-    assert [line.action for line in (await site.moderation.dossier(again.uuid)).log] == ["unban"]
+    assert [line.action for line in await log_of(site.database, again.uuid)] == ["unban"]
 
 
 async def test_the_jwt_that_deleted_a_player_dies_even_if_its_clock_was_ahead(site):

@@ -6,6 +6,7 @@ from uuid import UUID
 import pytest
 from structlog.testing import capture_logs
 
+from service.moderation.wins import oldest_held
 from service.players.players import lock_player
 from tests.service.site import TODAY, refusal
 
@@ -175,7 +176,7 @@ async def test_a_win_under_the_minimum_pace_is_held(site):
     held = await site.win(player, time_ms=least - 1)
     assert (held["status"], held["rank"]) == ("held", None)
     assert (await site.win(player, time_ms=least))["status"] == "ranked"
-    assert [str(win.id) for win in await site.moderation.held(limit=10)] == [held["id"]]
+    assert [str(win.id) for win in await oldest_held(site.database, 10, site.clock.now)] == [held["id"]]
     await site.moderation.approve(UUID(held["id"]))
     assert (await site.board())["items"][0]["win_id"] == held["id"]
 

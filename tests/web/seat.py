@@ -199,7 +199,8 @@ class Seat:
         """With the arrow keys alone."""
         where = f"""(wanted) => {{
             const piles = {COLUMNS};
-            const at = piles.findIndex((p) => [p.slot, ...p.cards].includes(document.activeElement));
+            const focus = document.activeElement;
+            const at = piles.findIndex(({{ slot, cards }}) => [slot, ...cards].includes(focus));
             const top = (pile) => piles[pile].slot.getBoundingClientRect().top;
             return at === wanted ? null : Math.sign(top(wanted) - top(at));
         }}"""

@@ -50,7 +50,8 @@ def test_the_waste_fans_three_cards_and_turns_over(sit):
         seat.drag(Deal())
         table.play(Deal())
     seat.expect_table(table)
-    top_row = """[...document.querySelectorAll(".card.up")].map((card) => card.getBoundingClientRect())
+    top_row = """[...document.querySelectorAll(".card.up")]
+        .map((card) => card.getBoundingClientRect())
         .filter(({ y }) => y < document.querySelector(".lane").getBoundingClientRect().y)
         .map(({ x }) => x)"""
     assert len(set(seat.page.evaluate(top_row))) == 3

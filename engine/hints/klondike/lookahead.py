@@ -45,8 +45,8 @@ MOST_POSITIONS = 3_000
 # In each round the plans are tried on this many more guesses, and the worse half drop out.
 ROUNDS = (6, 6, 12, 24)
 # For one plan on one guess. A win that takes less counts for more, as a player may find it too.
-GUESS_WORK = 150
-WIN = 300
+GUESS_WORK = 700
+WIN = 2 * GUESS_WORK
 OPEN_TABLE_WORK = 200_000
 # Ends a plan that is shorter than its row.
 NO_MOVE = -1
@@ -80,7 +80,10 @@ def plan(view: View) -> list[Step]:
     if not any(table.down):
         # In draw one this is always won, and with fewer deals by taking the cards as they come.
         return known_win(table) if view.game.deal_size > 1 else []
-    plans = _ways_to_turn_up(table)
+    return steps_of(table, _best_way(view, _ways_to_turn_up(table)))
+
+
+def _best_way(view: View, plans: list[list[int]]) -> list[int]:
     frontier, scores, guessed = _new_frontier(), np.zeros(len(plans), np.int64), 0
     for guesses in ROUNDS:
         if len(plans) < 2:
@@ -90,7 +93,7 @@ def plan(view: View) -> list[Step]:
         guessed += guesses
         better_half = np.argsort(-scores, kind="stable")[: max(2, len(plans) // 2)]
         plans, scores = [plans[index] for index in better_half], scores[better_half]
-    return steps_of(table, plans[0]) if plans else []
+    return plans[0] if plans else []
 
 
 def known_win(table: Table) -> list[Step]:
@@ -145,7 +148,7 @@ def _scores(guess: Table, plans: list[list[int]], frontier: Frontier) -> Numbers
     rows = np.array([plan + [NO_MOVE] * (width - len(plan)) for plan in plans])
     scores = np.empty(len(plans), np.int64)
     setup, start = read(guess)
-    _try_plans(frontier, setup, RULES, weights_for(setup), start, rows, scores, GUESS_WORK, WIN)
+    _try_plans(frontier, setup, RULES, weights_for(setup), start, rows, scores)
     return scores
 
 
@@ -158,15 +161,13 @@ def _try_plans(
     start: Position,
     plans: Numbers,
     scores: Numbers,
-    GUESS_WORK: int,
-    WIN: int,
 ) -> None:
     for index in range(len(plans)):
         position = start
         for move in plans[index]:
             if move != NO_MOVE:
                 position = after(setup, position, move)
-        scores[index] = _try_position(frontier, setup, rules, weights, position, GUESS_WORK, WIN)
+        scores[index] = _try_position(frontier, setup, rules, weights, position)
 
 
 @compiled
@@ -176,8 +177,6 @@ def _try_position(
     rules: int,
     weights: Weights,
     start: Position,
-    GUESS_WORK: int,
-    WIN: int,
 ) -> int:
     """What a short search makes of the position. Turning every card up counts as a win."""
     f.clear(frontier)

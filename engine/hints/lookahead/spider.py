@@ -1,5 +1,6 @@
 """The moves that a Spider player thinks of, and what they make of the table that results."""
 
+from functools import reduce
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -21,6 +22,7 @@ from engine.solvers.exact.frontier import Numbers
 from engine.solvers.scorpion.survey import size
 
 POSITIONS = 2_000
+LONGER_LOOK = 10
 # With fewer cards than columns, the stock can never be dealt.
 TOO_FEW_TO_DEAL = 1_000_000
 # Terms that are counted for each rank or card are divided by this, to keep the weights alike.
@@ -104,7 +106,11 @@ def load() -> None:
 
 def plan(view: View, weights: Weights, positions: int = POSITIONS) -> list[MoveTuple]:
     settings = Settings(weights=weights, deals_left=view.stock_size // view.game.deal_size)
-    return best_plan(run, view, settings, positions)
+    moves = best_plan(run, view, settings, positions)
+    if TURNED_UP in b"".join(reduce(after_move, moves, view.columns)):
+        return moves
+    # A deal or a dead end is next, which is worth a longer look.
+    return best_plan(run, view, settings, positions * LONGER_LOOK)
 
 
 def hint(view: View) -> Hint | None:
