@@ -4,13 +4,15 @@ import asyncio
 import shutil
 from collections.abc import Collection
 from contextlib import AsyncExitStack
+from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import click
 import uvloop
 
 from bench.service import report
-from bench.service.board_size import measure_board_size
+from bench.service.back_office import measure_import, measure_staff
+from bench.service.board_size import measure_board_size, measure_stats
 from bench.service.hint_flood import measure_hint_flood
 from bench.service.install import install_of, new_database
 from bench.service.load import FINAL_TIME
@@ -18,13 +20,27 @@ from bench.service.outage import measure_outage
 from bench.service.plays import USUAL_MOVES, paddable_deal, win_body
 from bench.service.rebuilding import fill_bare_board, measure_rebuild
 from bench.service.replaying import measure_replay
+from bench.service.rush import measure_fairness, measure_rush
 from bench.service.throughput import SLOWEST_MS, first_wins, measure_storage, measure_throughput
 from bench.service.workers import measure_workers
+from cli.runtime.protocol import allow_more_connections
 from cli.runtime.stores import Stores
 from service.runtime.logs import configure_logging
 from service.settings import Settings
 
-ON_BOARDS = ("rebuild", "size", "throughput", "storage", "hints", "outage")
+ON_BOARDS = (
+    "rebuild",
+    "size",
+    "throughput",
+    "storage",
+    "hints",
+    "rush",
+    "fairness",
+    "outage",
+    "stats",
+    "staff",
+    "import",
+)
 SECTIONS = ("replay", "workers", *ON_BOARDS)
 SMALL_BOARD, NEWCOMERS = 1000, 100_000
 
@@ -32,18 +48,26 @@ SMALL_BOARD, NEWCOMERS = 1000, 100_000
 @click.command()
 @click.argument("sections", nargs=-1, type=click.Choice(SECTIONS))
 @click.option("--players", default=1_000_000, show_default=True, help="On the large board.")
-def main(sections: tuple[str, ...], players: int) -> None:
+@click.option(
+    "--plot",
+    type=click.Path(dir_okay=False, writable=True, path_type=Path),
+    help="Where `rush` draws the work done against the load offered.",
+)
+def main(sections: tuple[str, ...], players: int, plot: Path | None) -> None:
     """Measure the given sections, or all, on embedded servers in a temporary folder."""
     if not shutil.which("wrk"):
         raise click.ClickException("Install wrk, which sends the requests.")
     configure_logging()
+    allow_more_connections()
     with TemporaryDirectory(prefix="winnable-bench-") as folder:
         stores = Stores(Settings(data_dir=folder))
         with stores.running(brief=True):
-            uvloop.run(_measure(stores, sections or SECTIONS, players))
+            uvloop.run(_measure(stores, sections or SECTIONS, players, plot))
 
 
-async def _measure(stores: Stores, sections: Collection[str], players: int) -> None:
+async def _measure(
+    stores: Stores, sections: Collection[str], players: int, plot: Path | None
+) -> None:
     solved = await asyncio.to_thread(paddable_deal)
     body = win_body(solved, USUAL_MOVES, SLOWEST_MS).replace(b"%d" % SLOWEST_MS, FINAL_TIME)
     report.heading()
@@ -69,12 +93,22 @@ async def _measure(stores: Stores, sections: Collection[str], players: int) -> N
             await measure_board_size(large, small, body)
         if "throughput" in sections:
             await measure_throughput(large, body, wins)
+        if "stats" in sections:
+            await measure_stats(small)
         if "storage" in sections:
             await measure_storage(small, body, first_wins(small, NEWCOMERS))
+        if "rush" in sections:
+            await measure_rush(large, body, wins, plot)
+        if "fairness" in sections:
+            await measure_fairness(large, solved, body, wins)
         if "hints" in sections:
             await measure_hint_flood(small)
         if "outage" in sections:
             await measure_outage(large, stores.embedded[-1].pid, body, wins)
+        if "staff" in sections:
+            await measure_staff(large, small)
+        if "import" in sections:
+            await measure_import(large)
 
 
 main()

@@ -22,6 +22,7 @@ from service.dailies.calendar import Calendar
 from service.deals.pool import Purpose, SolvedDeal
 from service.leaderboards.board import Board
 from service.settings import PREFIX, Settings
+from service.stores.database import one_connection
 
 SETTINGS = {"games": GAME.name, "rate_limits": "off", "min_ms_per_move": "0"}
 
@@ -45,19 +46,33 @@ class Install:
     def wins_path(self) -> str:
         return f"/v1/dailies/{GAME.name}/{self.boards[0].period}/wins"
 
+    @property
+    def log(self) -> str:
+        """Of the latest API process."""
+        return (self.folder / "cli.runtime.api.log").read_text()
+
+    async def run_sql(self, script: str) -> None:
+        """With no limit on its time."""
+        async with one_connection(self.backend.database.url) as connection:
+            await connection.execute(script)
+
     async def fill_redis(self) -> None:
         for board in self.boards:
             await self.backend.leaderboards.rebuild(board, is_open=True)
 
     @contextmanager
-    def serving(self, module: str = "cli.runtime.api", probe: str = "/readyz") -> Iterator[str]:
+    def serving(
+        self, module: str = "cli.runtime.api", probe: str = "/readyz", **settings: str
+    ) -> Iterator[str]:
         """One API process, which logs to a file. Gives its URL."""
         with (
             socket.create_server(("127.0.0.1", 0)) as listener,
             shared_environment(self.backend.settings) as environment,
             (self.folder / f"{module}.log").open("wb") as log,
         ):
-            environment |= {PREFIX + name.upper(): value for name, value in SETTINGS.items()}
+            environment |= {
+                PREFIX + name.upper(): value for name, value in (SETTINGS | settings).items()
+            }
             command = [sys.executable, "-m", module, str(listener.fileno())]
             process = spawn(command, env=environment, pass_fds=[listener.fileno()], stderr=log)
             try:
@@ -86,7 +101,7 @@ async def new_database(servers: Settings, number: int) -> Settings:
 async def install_of(
     settings: Settings, solved: SolvedDeal, ranked: int, newcomers: int
 ) -> AsyncIterator[Install]:
-    backend = Backend(replace(settings, games=(GAME.name,), days_back=0, days_ahead=0))
+    backend = Backend(replace(settings, games=(GAME.name,), days_back=30, days_ahead=0))
     async with backend.running():
         await backend.deals.add(solved, Purpose.DAILY)
         await Calendar(backend.database, backend.settings, backend.clock).fill()

@@ -19,12 +19,24 @@ class Sent(msgspec.Struct):
     requests: int
     seconds: float
     median: float
+    p90: float
+    p99: float
     slowest: float
-    failures: int
+    # With an error status, and with no answer at all.
+    refused: int
+    broken: int
+    # Counted only where the answers are read.
+    wins: int
+    unranked: int
+
+    @property
+    def failures(self) -> int:
+        return self.refused + self.broken
 
     @property
     def rate(self) -> float:
-        return self.requests / self.seconds
+        """Of the requests that were not refused."""
+        return (self.requests - self.refused) / self.seconds
 
 
 @dataclass
@@ -37,12 +49,14 @@ class Load:
     connections: int = CONNECTIONS
     pause_ms: int = 0
     may_be_refused: bool = False
+    reads_answers: bool = False
 
     async def run(self, seconds: int = SECONDS) -> Sent:
         with TemporaryDirectory() as folder:
             options = f"-t1 -c{self.connections} -d{seconds}s --timeout 30s".split()
             script = Path(__file__).with_name("load.lua")
-            arguments = *options, "-s", script, self.url, "--", *self._files(folder), self.pause_ms
+            given = *self._files(folder), self.pause_ms, int(self.reads_answers)
+            arguments = *options, "-s", script, self.url, "--", *given
             wrk = await asyncio.create_subprocess_exec(
                 "wrk", *map(str, arguments), stdout=asyncio.subprocess.PIPE
             )

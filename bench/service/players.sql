@@ -11,7 +11,8 @@ FROM generate_series(
 -- Skips the foreign-key checks, which would take most of the time.
 SET session_replication_role = replica;
 
-INSERT INTO players (id, name, created_at) SELECT id, 'Player ' || n, now() FROM made ORDER BY id;
+INSERT INTO players (id, name, created_at)
+SELECT id, 'Player ' || n, now() - make_interval(days => n % 30) FROM made ORDER BY id;
 INSERT INTO tokens SELECT sha256(('bench-' || n)::bytea), id, now() FROM made ORDER BY 1;
 
 INSERT INTO wins (player_id, game, day, status, score, move_count, time_ms, submitted_at, moves,
@@ -19,6 +20,10 @@ INSERT INTO wins (player_id, game, day, status, score, move_count, time_ms, subm
 SELECT id, game, day, 'ranked', 1300 - moves, moves, time_ms, now(), '\x02', uuid_send(id),
     uuid_send(id)
 FROM made WHERE ranked ORDER BY id;
+
+INSERT INTO attempts (player_id, game, day, status, revision, started_at, saved_at)
+SELECT id, game, day, 'finished', 1, now(), now() FROM made WHERE ranked ORDER BY id;
+INSERT INTO attempt_counts SELECT game, day, 0, count(*) FROM attempts GROUP BY game, day;
 
 INSERT INTO standings
 SELECT player_id, game, period, score, time_ms, sequence, 1, 0

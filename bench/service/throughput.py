@@ -1,10 +1,11 @@
 """Requests a second, beside the bare routes."""
 
 import asyncio
+from random import Random
 from urllib.request import urlopen
 
 from bench.service import bare
-from bench.service.install import Install
+from bench.service.install import Install, player_id
 from bench.service.load import ROUNDS, SECONDS, Load, rates
 from bench.service.plays import GAME
 from bench.service.report import compare, state
@@ -12,12 +13,18 @@ from bench.service.report import compare, state
 # Ten million wins a day are 116 a second.
 WINNERS, WINNERS_PAUSE_MS = 4, 25
 SLOWEST_MS = 10_000_000
+ASKED = 20_000
 
 
 def first_wins(install: Install, newcomers: int) -> list[str]:
     """Each is faster than the last, so each takes rank 1 and changes the top page."""
     players = range(install.ranked + 1, install.ranked + newcomers + 1)
     return [f"{install.wins_path} bench-{number} {SLOWEST_MS - number}" for number in players]
+
+
+def around_random_players(install: Install) -> list[str]:
+    players = Random(1).choices(range(1, install.ranked + 1), k=ASKED)
+    return [f"{install.top_path}?around={player_id(number)}" for number in players]
 
 
 async def measure_throughput(install: Install, body: bytes, wins: list[str]) -> None:
@@ -31,8 +38,10 @@ async def measure_throughput(install: Install, body: bytes, wins: list[str]) -> 
             compare("today's daily", ours, baseline, "/s", "≥ 0.8")
 
             top = Load(url, [install.top_path])
-            ours, baseline = await rates([top, Load(bare_url, ["/top"])])
+            around = Load(url, around_random_players(install))
+            ours, baseline, pages = await rates([top, Load(bare_url, ["/top"]), around])
             compare("top 50, quiet board", ours, baseline, "/s", "≥ 0.8")
+            compare("pages around random players, against the top page", pages, ours, "/s", "≥ 0.4")
 
             winners = Load(url, wins, body, WINNERS, WINNERS_PAUSE_MS)
             sent = await asyncio.gather(top.run(ROUNDS * SECONDS), winners.run(ROUNDS * SECONDS))
@@ -40,8 +49,20 @@ async def measure_throughput(install: Install, body: bytes, wins: list[str]) -> 
             compare(what, sent[0].rate, baseline, "/s", "≥ 0.5")
 
             inserts = [line.replace(install.wins_path, "/wins") for line in wins]
-            ours, baseline = await rates([Load(url, wins, body), Load(bare_url, inserts, body)])
-            compare("a 200-move win: verified, committed, ranked", ours, baseline, "/s", "≥ 0.3")
+            # From the far end, by players who send no win.
+            saves = [f"{line.replace('/wins', '/attempt')} PUT" for line in reversed(wins)]
+            save = body.replace(b'{"moves"', b'{"revision":0,"moves"')
+            ours, baseline, saved = await rates(
+                [Load(url, wins, body), Load(bare_url, inserts, body), Load(url, saves, save)]
+            )
+            compare(
+                "a 200-move win: verified, flagged, committed, ranked",
+                ours,
+                baseline,
+                "/s",
+                "≥ 0.3",
+            )
+            compare("a first save of 200 moves, against that win", saved, ours, "/s", "≥ 1")
 
 
 async def measure_storage(install: Install, body: bytes, wins: list[str]) -> None:

@@ -5,9 +5,10 @@ from pathlib import Path
 
 import click
 
-from bench.solvers import limits, par, scaling, strength
+from bench.solvers import freecell, limits, par, scaling, strength
+from engine import GAMES
 
-SECTIONS = ("par", "strength", "limits", "scaling")
+SECTIONS = ("par", "strength", "freecell", "limits", "scaling")
 
 
 @click.command()
@@ -17,16 +18,18 @@ SECTIONS = ("par", "strength", "limits", "scaling")
     type=click.Path(dir_okay=False, writable=True, path_type=Path),
     help="Where `strength` draws the share of deals settled against time.",
 )
-def benchmark(sections: tuple[str, ...], plot: Path | None) -> None:
+@click.option("--game", "games", multiple=True, type=click.Choice(list(GAMES)), help="Only this.")
+def benchmark(sections: tuple[str, ...], games: tuple[str, ...], plot: Path | None) -> None:
     """Measure the solvers through `winnable solve`. With no section named, run them all."""
     measures = {
         "par": par.measure,
-        "strength": partial(strength.measure, plot),
+        "strength": partial(strength.measure, plot=plot),
+        "freecell": freecell.measure,
         "limits": limits.measure,
         "scaling": scaling.measure,
     }
     for section in sections or SECTIONS:
-        measures[section]()
+        measures[section](games or GAMES)
 
 
 if __name__ == "__main__":

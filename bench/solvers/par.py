@@ -1,5 +1,6 @@
 """How short the wins get."""
 
+from collections.abc import Collection
 from statistics import median
 
 from bench.solvers.command import solve_seeds
@@ -7,10 +8,17 @@ from bench.solvers.report import heading, row
 
 SEEDS = range(200)
 SECONDS, QUICK_SHORTEN, SHORTEN = 10, 0.25, 5
-TARGETS = {"spider-4": 132, "spider-2": 100, "spider-1": 85}
+TARGETS = {
+    "spider-4": 132,
+    "spider-2": 100,
+    "spider-1": 85,
+    "klondike-1": 120,
+    "klondike-3": 110,
+    "freecell": 82,
+}
 
 
-def measure() -> None:
+def measure(games: Collection[str]) -> None:
     heading(
         "median moves",
         "baseline: first win",
@@ -20,7 +28,7 @@ def measure() -> None:
         "refused",
         "peak memory",
     )
-    for game, target in TARGETS.items():
+    for game in filter(games.__contains__, TARGETS):
         runs = [
             solve_seeds(game, SEEDS, seconds=SECONDS, shorten=shorten)
             for shorten in (0, QUICK_SHORTEN, SHORTEN)
@@ -28,7 +36,7 @@ def measure() -> None:
         row(
             f"`{game}`",
             *(f"{median(len(win.moves) for win in run.wins):g}" for run in runs),
-            f"≤ {target}",
+            f"≤ {TARGETS[game]}",
             f"{sum(run.refused for run in runs)} of {sum(len(run.wins) for run in runs)}",
             f"{max(run.peak_megabytes for run in runs):.0f} MB",
         )

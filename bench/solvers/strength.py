@@ -1,6 +1,7 @@
 """How many deals are settled and how soon, how many can be won, and how hard those are."""
 
 from collections import Counter
+from collections.abc import Collection
 from pathlib import Path
 from statistics import fmean, median
 from typing import NamedTuple
@@ -26,6 +27,9 @@ TARGETS = (
     Target("spider-1", 0.5, 200, "99.5%"),
     Target("scorpion", 1, 2000, "98%"),
     Target("wasp", 1, 2000, "99.5%"),
+    Target("klondike-1", 1, 1000, "99.5%"),
+    Target("klondike-3", 1, 1000, "99%"),
+    Target("freecell", 1, 1000, "100%"),
 )
 SURVEY_SEEDS, SURVEY_SECONDS = range(2000), 10
 # The baselines use up their time on many deals, so they get fewer, and never more than this.
@@ -35,12 +39,12 @@ LEVELS = range(1, 6)
 REVISITED_WINS, REVISIT_STRIDE, REVISIT_SECONDS = 200, 25, 0.02
 
 
-def measure(plot: Path | None) -> None:
-    _targets()
-    surveys = {game: solve_seeds(game, SURVEY_SEEDS, seconds=SURVEY_SECONDS) for game in GAMES}
+def measure(games: Collection[str], plot: Path | None) -> None:
+    _targets(games)
+    surveys = {game: solve_seeds(game, SURVEY_SEEDS, seconds=SURVEY_SECONDS) for game in games}
     baselines = {
         game: [baseline_answer(game, seed, BASELINE_SECONDS) for seed in BASELINE_SEEDS]
-        for game in GAMES
+        for game in games
     }
     _speed(surveys, baselines)
     _winnability(surveys)
@@ -50,9 +54,9 @@ def measure(plot: Path | None) -> None:
         draw({game: run.answers for game, run in surveys.items()}, baselines, SURVEY_SECONDS, plot)
 
 
-def _targets() -> None:
+def _targets(games: Collection[str]) -> None:
     heading("game", "`--seconds`", "deals", "won", "proven lost", "settled", "target", "refused")
-    for game, seconds, deals, least in TARGETS:
+    for game, seconds, deals, least in (target for target in TARGETS if target.game in games):
         run = solve_seeds(game, range(deals), seconds=seconds)
         verdicts = Counter(answer.verdict for answer in run.answers)
         settled = share(deals - verdicts["unknown"], deals)

@@ -42,10 +42,10 @@ class Auth:
         self._proxies = [ip_network(proxy, strict=False) for proxy in settings.trusted_proxies]
 
     async def admit(self, request: Request, sender: Sender, limit: RateLimit | None) -> None:
-        """Count the request against its sender's limit, and wait behind their earlier ones."""
+        """Wait behind the sender's earlier requests, and count this one against their limit."""
+        await arrival_of(request).turn.is_for(sender)
         if limit:
             await self._limiter.spend(limit, sender)
-        await arrival_of(request).turn.is_for(sender)
 
     async def player(self, request: Request, limit: RateLimit | None = None) -> Player:
         player = await self._identify(request)

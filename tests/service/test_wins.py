@@ -176,7 +176,9 @@ async def test_a_win_under_the_minimum_pace_is_held(site):
     held = await site.win(player, time_ms=least - 1)
     assert (held["status"], held["rank"]) == ("held", None)
     assert (await site.win(player, time_ms=least))["status"] == "ranked"
-    assert [str(win.id) for win in await oldest_held(site.database, 10, site.clock.now)] == [held["id"]]
+    assert [str(win.id) for win in await oldest_held(site.database, 10, site.clock.now)] == [
+        held["id"]
+    ]
     await site.moderation.approve(UUID(held["id"]))
     assert (await site.board())["items"][0]["win_id"] == held["id"]
 
