@@ -56,7 +56,7 @@ def main(name: str, deals: int, positions: int, nudge: float, rate: float, prefi
         # A free move could lead round in a circle.
         return weights._replace(move=max(weights.move, 1))
 
-    results = []
+    results, later_logs = [], []
     for number in range(1, deals + 1):
         table, signs = deal(game, f"{prefix}{number}"), random.choice((-1, 1), len(logs))
         up, down = (
@@ -67,11 +67,15 @@ def main(name: str, deals: int, positions: int, nudge: float, rate: float, prefi
         logs += rate * (1 - 0.8 * number / deals) * (up - down) * signs
         logs = np.maximum(logs, np.log(OFFSET))
         results += [up, down]
+        if 2 * number > deals:
+            later_logs.append(logs.copy())
         if number % (deals // REPORTS) == 0:
             wins, mean = np.mean(np.array(results) == 1), np.mean(results)
             click.echo(f"{number} deals, {process_time():.0f} s: {wins:.1%} won, mean {mean:.3f}")
             results = []
-    stored = json.loads(WEIGHTS_FILE.read_text()) | {name: weights_at(logs)._asdict()}
+    # The average of the later steps has less of their noise than the last one.
+    tuned = weights_at(np.mean(later_logs, axis=0))
+    stored = json.loads(WEIGHTS_FILE.read_text()) | {name: tuned._asdict()}
     WEIGHTS_FILE.write_text(json.dumps(stored, indent=2) + "\n")
 
 

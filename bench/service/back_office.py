@@ -27,7 +27,7 @@ async def measure_staff(large: Install, small: Install) -> None:
 
 
 async def _waits(install: Install) -> dict[str, float]:
-    """The slowest of each request over two seconds. One win in 100 is held, and one in 500 reported."""
+    """The slowest of each in two seconds. One win in 100 is held, and one in 500 reported."""
     await install.run_sql(
         """SET session_replication_role = replica;
         UPDATE wins SET status = 'held', flags = 1 + sequence % 64 * 2 WHERE sequence % 100 = 0;

@@ -24,7 +24,7 @@ LONG_WINS = 100
 
 
 async def measure_rush(install: Install, body: bytes, wins: list[str], plot: Path | None) -> None:
-    """A win, then two pages around a player, and so on. A client that is refused asks again at once."""
+    """A win, then two pages around a player, and so on. A refused client asks again at once."""
     random, lines = Random(1), []
     for win in wins:
         readers = random.choices(range(1, install.ranked + 1), k=2)

@@ -1,4 +1,4 @@
-"""A whole game in Firefox. Playwright cannot drive Debian's build, so this speaks WebDriver BiDi."""
+"""A whole game in Firefox. Playwright cannot drive Debian's build, so this uses WebDriver BiDi."""
 
 import json
 import re
