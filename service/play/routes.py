@@ -45,7 +45,7 @@ def play_router(deals: Deals, dailies: Dailies, hints: Hints, settings: Settings
         return replay(start(play), play.moves)
 
     def refuse_if_it_ranks(play: Play, opening: Table) -> None:
-        """A daily of any game counts, since Wasp and Scorpion deal a seed alike."""
+        """A daily of any game counts: a Wasp layout's win as Scorpion is a win of Wasp too."""
         for daily in dailies.still_ranking():
             if (
                 play.seed == daily.seed

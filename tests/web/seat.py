@@ -145,7 +145,7 @@ class Seat:
         self.page.locator("[aria-busy]").first.wait_for(state="detached")
         faults = self.page.evaluate("axe.run().then(({ violations }) => violations)")
         serious = [each for each in faults if each["impact"] in ("serious", "critical")]
-        assert [(each["id"], each["nodes"][0]["html"]) for each in serious] == []
+        assert not serious, [(each["id"], each["nodes"][0]["html"]) for each in serious]
         width = self.page.viewport_size["width"]
         assert self.page.evaluate("document.documentElement.scrollWidth") <= width
 

@@ -211,7 +211,7 @@ def test_the_lobby_turns_to_the_next_day_by_itself(seat, service):
     seat.keep_intercepting()
     seat.page.route("**/v1/dailies?*", lambda route: route.fulfill(json=before), times=1)
     seat.page.goto("/")
-    wasp = seat.page.locator("a.tile").last
+    wasp = seat.page.locator("a.tile", has_text="Wasp")
     expect(wasp).to_have_attribute("href", f"#/wasp/{before['items'][0]['day']}")
     seat.page.clock.fast_forward(6_000)
     expect(wasp).to_have_attribute("href", f"#/wasp/{service.daily('wasp')['day']}")

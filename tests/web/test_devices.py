@@ -125,9 +125,10 @@ def test_a_game_at_the_table_raises_no_pace_or_clock_flag(seat, service):
     while table.stock or any(table.down):
         table.play(moves[table.move_count])
     early = table.move_count - 3
+    seat.keep_intercepting()
     seat.page.goto("/")
     seat.page.locator(".tile").first.wait_for()
-    seat.page.context.set_offline(True)
+    seat.page.route("**/v1/**", lambda route: route.abort())
     seat.open(daily)
     seat.drag(moves[0])
     seat.button("Restart").click()
@@ -140,7 +141,8 @@ def test_a_game_at_the_table_raises_no_pace_or_clock_flag(seat, service):
             .forEach((key) => { localStorage[key] = Number(localStorage[key]) + 300000; })"""
     )
     seat.open(daily)
-    seat.page.context.set_offline(False)
+    seat.page.unroute("**/v1/**")
+    seat.page.evaluate("dispatchEvent(new Event('online'))")
     seat.button("Rules").click()
     seat.button("Close").click()
     seat.drag(moves[early])

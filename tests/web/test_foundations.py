@@ -3,6 +3,7 @@
 from playwright.sync_api import expect
 
 from engine import GAMES, Deal, Move, deal
+from engine.cards import RANKS, SUITS
 from engine.spots import best_spots
 from tests.web.deals import table_of
 from tests.web.test_winning import start
@@ -21,7 +22,6 @@ def test_win_klondike_on_a_phone_by_taps_and_drags(sit, service):
 
     start(seat, "Klondike, draw three")
     seat.play_out(service.solution(daily), play)
-    assert not table.won, "The table should have played the last cards by itself."
     expect(seat.dialog.get_by_role("heading", name="Rank")).to_be_visible()
     assert service.standing(daily, seat.player())["move_count"] <= len(service.solution(daily))
 
@@ -43,6 +43,22 @@ def test_win_freecell_by_keyboard(seat, service):
     expect(seat.dialog.get_by_role("heading", name="Rank")).to_be_visible()
 
 
+def test_a_game_that_is_plainly_won_finishes_by_itself(seat):
+    runs = {suit: [rank + suit for rank in RANKS] for suit in SUITS}
+    columns = [runs["S"][:9:-1], ["JH", "KH", "QH"], ["KD"], [], [], [], [], []]
+    layout = {
+        "columns": [{"down": [], "up": up} for up in columns],
+        "stock": [],
+        "foundations": [runs["S"][:10], runs["H"][:10], runs["D"][:12], runs["C"]],
+    }
+    seat.resume({"game": "freecell", "seed": "arranged", "layout": layout})
+    seat.drag(Move(1, 12, 1))
+    expect(seat.figure("moves")).to_have_text("1")
+    seat.drag(Move(1, 13, 1))
+    expect(seat.dialog).to_contain_text("You won")
+    expect(seat.figure("moves")).to_have_text("9")
+
+
 def test_the_waste_fans_three_cards_and_turns_over(sit):
     seat, table = sit(phone=True), deal(GAMES["klondike-3"], "fan")
     seat.open({"game": "klondike-3", "seed": "fan"})
@@ -55,7 +71,8 @@ def test_the_waste_fans_three_cards_and_turns_over(sit):
         .filter(({ y }) => y < document.querySelector(".lane").getBoundingClientRect().y)
         .map(({ x }) => x)"""
     assert len(set(seat.page.evaluate(top_row))) == 3
-    seat.button("Stock, turn the waste over").click()
+    expect(seat.button("Stock, turn the waste over")).to_be_visible()
+    seat.drag(Deal())
     table.play(Deal())
     seat.expect_table(table)
 

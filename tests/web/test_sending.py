@@ -12,7 +12,10 @@ WINS = "**/v1/dailies/*/*/wins"
 COUNT_FETCHES = """() => {
     const send = fetch;
     window.fetches = 0;
-    window.fetch = (...request) => ++fetches && send(...request);
+    window.fetch = (url, options) => {
+        fetches += url.pathname.endsWith("/wins");
+        return send(url, options);
+    };
 }"""
 
 # A browser may show one tab another's write to localStorage late. This tab never sees it.

@@ -161,7 +161,10 @@ def _query_parameters(query: Any) -> Iterator[Json]:
     for field in msgspec.structs.fields(query) if query else ():
         schema = msgspec.json.schema(field.type)
         # In a query, null is said by leaving the parameter out.
+        definitions = schema.get("$defs", {})
         schema = schema.get("anyOf", [schema])[0]
+        if "$ref" in schema:
+            schema["enum"] = definitions[schema.pop("$ref").rpartition("/")[2]]["enum"]
         if field.default and not field.required:
             schema["default"] = field.default
         description = schema.pop("description")
