@@ -99,7 +99,7 @@ function dayCell(game, day, today, known) {
     el("b", { "data-level": difficulty ?? null }, String(difficulty ?? "–")),
     el("small", {}, note),
   );
-  cell.ariaLabel = `${longDay(day)}. ${state}`;
+  cell.title = `${longDay(day)}. ${state}`;
   if (day === today) cell.ariaCurrent = "date";
   return cell;
 }

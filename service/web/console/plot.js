@@ -11,7 +11,7 @@ const brief = new Intl.NumberFormat("en", { notation: "compact", maximumSignific
  * @param {{ labels: string[], series: Series[], bars?: boolean, unit?: string }} data */
 export function plot({ labels, series, bars = false, unit = "" }) {
   const highest = Math.max(0, ...series.flatMap(({ values }) => values.map((value) => value ?? 0)));
-  const top = roundUp(highest);
+  const top = unit === "%" ? 100 : roundUp(highest);
   const y = (/** @type {number} */ value) => HEIGHT * (1 - value / top);
   const shapes = series.map(({ values }, index) => {
     const steps = values.map((value, x) => {
