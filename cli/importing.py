@@ -50,11 +50,15 @@ def import_file(file: Path) -> None:
 
     console = Console(stderr=True)
     done = with_backend(run)
-    click.echo(f"Imported {done.players:,} players and {done.streaks:,} streaks.")
+    click.echo(f"Imported {_counted(done.players, 'player')} and {_counted(done.streaks, 'streak')}.")
     if done.already_here:
-        click.echo(f"{done.already_here:,} were here already, and keep their names.")
+        click.echo(f"Here already, and not renamed: {done.already_here:,}.")
     if done.deleted_here:
-        click.echo(f"{done.deleted_here:,} had been deleted here, and are left out.")
+        click.echo(f"Deleted here before, and left out: {done.deleted_here:,}.")
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def _with_notes(

@@ -52,4 +52,9 @@ groups:
       - alert: WinnableManyWinsHeld
         expr: sum(increase(winnable_wins_total{status="held"}[1h])) > 100
         labels: {severity: ticket}
-        annotations: {summary: "Look at `winnable admin held`."}
+        annotations: {summary: "Look at the queue at /admin."}
+
+      - alert: WinnableWebhooksBehind
+        expr: max(winnable_webhook_backlog) > 0 and max(winnable_webhook_oldest_seconds) > 900
+        labels: {severity: ticket}
+        annotations: {summary: "An event has waited 15 minutes. Is the receiver or each worker down?"}

@@ -66,6 +66,8 @@ async def import_players(
 async def _store(connection: Connection, now: datetime) -> Imported:
     await take_lock(connection, Lock.IMPORT)
     lines = await connection.fetchval("SELECT count(*) FROM newcomers")
+    if not lines:
+        raise Problem("invalid_request", "The file has no players in it.")
     known = "SELECT id FROM players WHERE subject_hash = ANY (hashes)"
     deleted = await _count(
         connection,

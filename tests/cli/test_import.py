@@ -70,4 +70,5 @@ async def test_each_bad_line_is_named_and_nothing_is_imported(site, run_import):
         assert cause in told[f"Line {number}"]
     assert (result.returncode, told["Error"]) == (1, "10 lines are bad. Nothing was imported.")
     assert "\x1b" not in result.stderr
+    assert "no players" in run_import(b"\n").stderr
     assert await site.count("players") == 0
