@@ -50,7 +50,9 @@ def import_file(file: Path) -> None:
 
     console = Console(stderr=True)
     done = with_backend(run)
-    click.echo(f"Imported {_counted(done.players, 'player')} and {_counted(done.streaks, 'streak')}.")
+    click.echo(
+        f"Imported {_counted(done.players, 'player')} and {_counted(done.streaks, 'streak')}."
+    )
     if done.already_here:
         click.echo(f"Here already, and not renamed: {done.already_here:,}.")
     if done.deleted_here:

@@ -28,6 +28,23 @@ _numbers = count()
 signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
+def pytest_xdist_auto_num_workers(config):
+    """Two processes for a whole run, and none for one that names a path."""
+    return 0 if config.option.file_or_dir else 2
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Tests that share a slow fixture go to the same process."""
+    for item in items:
+        folder = item.path.parent.name
+        if folder == "web" or "live_server" in item.fixturenames:
+            group = "live_server"
+        else:
+            group = folder if folder in ("faults", "hosting") else item.path.stem
+        item.add_marker(pytest.mark.xdist_group(group))
+
+
 @dataclass(frozen=True)
 class Stores:
     database_url: str

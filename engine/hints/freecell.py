@@ -1,4 +1,4 @@
-"""FreeCell hints. Nothing is hidden, so they come from the solver: see docs/freecell.md."""
+"""FreeCell hints. Nothing is hidden, so they come from the solver: see docs/hints.md."""
 
 from engine.hints import reasons
 from engine.hints.foundations import is_next_home, is_unneeded, spoken

@@ -13,7 +13,8 @@ WEIGHTS_FILE = Path(__file__).with_name("weights.json")
 
 def tuned_as(game: Game) -> str | None:
     """The built-in game with the same rules and cards. A user's subclass has none."""
-    same = (own for own in GAMES.values() if (type(own), own.suits) == (type(game), game.suits))
+    tuned = (GAMES[name] for name in all_weights())
+    same = (own for own in tuned if (type(own), own.suits) == (type(game), game.suits))
     return next((own.name for own in same), None)
 
 

@@ -1,7 +1,7 @@
 """Wins for hints: asking again after each first move never leads in a circle.
 
 No request knows of the one before, so each way of finding a win here keeps to its own plan, or
-finds a better one. docs/freecell.md has the argument.
+finds a better one. docs/hints.md has the argument.
 """
 
 import numpy as np

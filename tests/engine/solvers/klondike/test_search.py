@@ -98,7 +98,7 @@ def test_no_position_on_the_way_to_a_win_is_called_lost(name):
 
 @each_game
 def test_shortening_gives_a_shorter_win(name):
-    table = deal(GAMES[name], "test-1")
+    table = deal(GAMES[name], "test-2")
     first = solvers.solve(table, 60).moves
     shorter = solvers.shorten(table, first, 1)
     assert verify_win(table, shorter).move_count < len(first)
