@@ -1,4 +1,4 @@
-"""The moves worth trying, and the positions worth keeping. docs/exact-searches.md has the proofs."""
+"""The rules that prune a Klondike search. docs/exact-searches.md argues for each."""
 
 from engine.solvers.compiled import compiled, lowest
 from engine.solvers.klondike.card_sets import (

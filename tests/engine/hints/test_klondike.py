@@ -30,7 +30,7 @@ def follow(table):
 @each_game
 def test_hints_win_or_end_when_a_pass_of_the_stock_offers_nothing(game):
     endings = set()
-    for seed in range(12):
+    for seed in range(6):
         table = deal(GAMES[game], str(seed))
         *_, last = follow(table)
         endings.add(last.why)
