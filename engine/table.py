@@ -92,13 +92,6 @@ class Table:
         return len(self._history)
 
     @property
-    def paced_move_count(self) -> int:
-        """The standing moves that count towards the minimum pace."""
-        if not self.game.foundations:
-            return self.move_count
-        return sum(map(self.game.counts_towards_pace, self.steps))
-
-    @property
     def score(self) -> int:
         return OPENING_SCORE - self.move_count + RUN_BONUS * self.runs
 

@@ -56,6 +56,7 @@ class BoardIndex:
         self, standings: Sequence[tuple[Board, bytes]], ranks: Sequence[RankWanted] = ()
     ) -> list[Ranking | None]:
         """Write packed standings, then find players on boards that are among theirs."""
+        # The script needs each player once. Versions are big-endian, and so sort as bytes.
         latest: dict[Board, dict[bytes, bytes]] = {}
         for board, standing in sorted(standings, key=lambda pair: pair[1][_VERSION]):
             latest.setdefault(board, {})[standing[_PLAYER]] = standing

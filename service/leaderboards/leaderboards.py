@@ -53,7 +53,7 @@ class Leaderboards:
         self, player: UUID, board: Board, change: Change | None, *, is_open: bool
     ) -> Ranking:
         """Copy the win's change to Redis, if it made one, and find the player on its day."""
-        return await self._ranks.after_win(player, board, is_open, change)
+        return await self._ranks.after_win(player, board, change, is_open)
 
     async def ranks_on_days(
         self, player: UUID, boards: dict[Board, bool]

@@ -5,8 +5,8 @@ overdue, before answering. `drain` takes the overdue rows, and those that a cras
 """
 
 from collections import deque
-from collections.abc import AsyncIterator, Sequence
-from contextlib import asynccontextmanager, suppress
+from collections.abc import Sequence
+from contextlib import suppress
 from datetime import timedelta
 from time import monotonic
 from uuid import UUID
@@ -36,7 +36,7 @@ class Outbox:
         self._index = index
         # Deleted in batches, which spares each win a round trip. Losing them only repeats a put.
         self._done: list[int] = []
-        self._placings = Batches(self._place_all)
+        self._wins = Batches(self._put_and_rank_all)
         self._overdue = SharedReads(self._read_overdue)
         # When each drain began, and the last id that had been given out by then.
         self._marks: deque[tuple[float, int]] = deque()
@@ -50,13 +50,20 @@ class Outbox:
         rows = await self._database.fetch(
             "SELECT c.* FROM outbox o, change_of(o) c WHERE o.id = ANY ($1)", ids
         )
-        async with self._settling(ids):
+        try:
             await self._put([Change.from_row(row) for row in rows])
+        except RedisAway:
+            await self._mark_overdue(ids)
+        else:
+            self._done += ids
 
-    async def place(self, change: Change, player: UUID, is_open: bool) -> Ranking | None:
-        """Put a win's change, and find the player on its day. None if that board is not whole."""
+    async def put_and_rank(self, change: Change, player: UUID, is_open: bool) -> Ranking | None:
+        """Put a win's change, and find the player on its day.
+
+        None if that board is not whole, and an empty `Ranking` if Redis is away.
+        """
         day = Board(change.game, change.periods[0])
-        return await self._placings.ask((change, RankWanted(day, player, is_open)))
+        return await self._wins.ask((change, RankWanted(day, player, is_open)))
 
     async def claim_redis(self) -> None:
         """A Postgres that has restarted may be a lagging replica, or recovered to the past."""
@@ -105,11 +112,18 @@ class Outbox:
             while self._marks[0][0] < now - RECENT_SECONDS:
                 _, self._drained_to = self._marks.popleft()
 
-    async def _place_all(self, wins: list[tuple[Change, RankWanted]]) -> list[Ranking | None]:
+    async def _put_and_rank_all(
+        self, wins: list[tuple[Change, RankWanted]]
+    ) -> list[Ranking | None]:
         standings = [standing for change, _ in wins for standing in change.by_board]
-        async with self._settling([change.id for change, _ in wins]):
-            return await self._index.put(standings, [wanted for _, wanted in wins])
-        return [Ranking() for _ in wins]
+        ids = [change.id for change, _ in wins]
+        try:
+            rankings = await self._index.put(standings, [wanted for _, wanted in wins])
+        except RedisAway:
+            await self._mark_overdue(ids)
+            return [Ranking() for _ in wins]
+        self._done += ids
+        return rankings
 
     async def _drain_some(self) -> int:
         async with self._database.by_index() as connection:
@@ -127,16 +141,8 @@ class Outbox:
             await self._put([Change.from_row(row) for row in rows])
         return len(rows)
 
-    @asynccontextmanager
-    async def _settling(self, ids: list[int]) -> AsyncIterator[None]:
-        try:
-            yield
-        except RedisAway:
-            await self._database.execute(
-                "UPDATE outbox SET overdue = true WHERE id = ANY ($1)", ids
-            )
-        else:
-            self._done += ids
+    async def _mark_overdue(self, ids: list[int]) -> None:
+        await self._database.execute("UPDATE outbox SET overdue = true WHERE id = ANY ($1)", ids)
 
     async def _put(self, changes: Sequence[Change]) -> None:
         standings = [standing for change in changes for standing in change.by_board]

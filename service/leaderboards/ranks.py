@@ -13,7 +13,7 @@ from service.problems import Unavailable
 from service.stores.redis_link import RedisAway
 
 # The day's first win finds no board in Redis. A small one is built within these pauses.
-PAUSES_FOR_A_REBUILD = (0.005, 0.015, 0.03, 0.05, 0.1, 0.1, 0.2)
+PAUSES_FOR_A_REBUILD = (0, 0.005, 0.015, 0.03, 0.05, 0.1, 0.1, 0.2)
 
 
 class Ranks:
@@ -26,21 +26,23 @@ class Ranks:
         self._rebuilds = rebuilds
 
     async def after_win(
-        self, player: UUID, board: Board, is_open: bool, change: Change | None
+        self, player: UUID, board: Board, change: Change | None, is_open: bool
     ) -> Ranking:
         """Put the win's change on its boards, if it made one, and find the player on its day."""
-        if change and (ranking := await self._outbox.place(change, player, is_open)):
-            return ranking
-        # A win from the archive must not bring its day's board back to Redis for nothing.
-        if not change and not await self._standings.has(player, board):
+        if change:
+            ranking = await self._outbox.put_and_rank(change, player, is_open)
+            if ranking is not None:
+                return ranking
+        elif not await self._standings.has(player, board):
+            # A win from the archive must not bring its day's board back to Redis for nothing.
             return Ranking()
         with suppress(RedisAway):
             for pause in PAUSES_FOR_A_REBUILD:
+                await asyncio.sleep(pause)
                 [ranking] = await self._index.rankings(player, {board: is_open})
-                if ranking:
+                if ranking is not None:
                     return ranking
                 self._rebuilds.start(board, is_open)
-                await asyncio.sleep(pause)
         return Ranking()
 
     async def on_days(self, player: UUID, boards: dict[Board, bool]) -> dict[Board, int | None]:
@@ -54,7 +56,7 @@ class Ranks:
         }:
             with suppress(RedisAway):
                 found = zip(current, await self._index.rankings(player, current), strict=True)
-                ranks = {board: ranking.rank for board, ranking in found if ranking}
+                ranks = {board: ranking.rank for board, ranking in found if ranking is not None}
         if rest := [board for board in boards if board not in ranks]:
             with suppress(Unavailable):
                 ranks |= await self._standings.ranks(player, rest)

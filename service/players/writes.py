@@ -36,7 +36,10 @@ class PlayerWrites:
 
     async def write(self, item: Struct) -> Written:
         for pause in PAUSES_FOR_A_LOCK:
-            row = await self._batches.ask(item) or (await self._write([item]))[0]
+            row = await self._batches.ask(item)
+            if row is None:
+                # Postgres refused the batch, so each of its writes goes alone.
+                [row] = await self._write([item])
             result = msgspec.json.decode(row["result"])
             match result["outcome"]:
                 case "locked":
@@ -53,7 +56,6 @@ class PlayerWrites:
         try:
             return await self._write(items)
         except PostgresError:
-            # Postgres refused one of them. Each then goes alone, and only that one fails.
             return [None] * len(items)
 
     async def _write(self, items: list[Struct]) -> list[Record]:

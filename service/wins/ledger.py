@@ -26,7 +26,9 @@ class VerifiedWin(Struct, frozen=True, kw_only=True, gc=False):
     time_ms: int
     submitted_at: datetime
     moves: bytes
+    # Of all the moves with their times. It tells a retry.
     moves_hash: bytes
+    # Of the standing moves alone. It tells a copy, and a voided win that is sent again.
     steps_hash: bytes
     # Bits, as `service.flags.names` numbers them: those raised so far, and those that hold a win.
     flags: int
@@ -64,5 +66,6 @@ class Ledger:
                 detail = f"A player may have {result['limit']} wins of one daily."
                 raise Problem("too_many_wins", detail)
         stored = msgspec.convert(result, StoredWin)
-        stored.change = Change.from_row(row) if row["id"] else None
+        # The row's other columns are the change, and are null unless the win is ranked.
+        stored.change = Change.from_row(row) if row["standings"] else None
         return stored

@@ -72,7 +72,7 @@ class Win(Struct, frozen=True):
 
 
 class Receipt(Win, frozen=True):
-    """The rank and count are null when the player is not on the board, or while Redis is away."""
+    """The rank and count are null when the player is not on the board, or Redis cannot say."""
 
     best: Annotated[bool, Meta(description="This is the player's best ranked win of the daily.")]
     rank: int | None

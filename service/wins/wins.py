@@ -87,7 +87,8 @@ class Wins:
         """A function of its own, so that the table is freed before the win waits for Postgres."""
         table, moves = deal(GAMES[daily.game], daily.seed), sent.moves
         result = verify_win(table, moves)
-        time_ms = result.time_ms or 0
+        time_ms = result.time_ms
+        assert time_ms is not None, "A `Submission` has a time on every move."
         flags = raised_flags(
             table.game,
             moves,
@@ -99,6 +100,7 @@ class Wins:
             min_ms_per_move=self._min_ms_per_move,
         )
         packed = pack_timed_moves(moves)
+        # With no undo, every move stands, and need not be packed again.
         any_undone = result.move_count < len(moves)
         return VerifiedWin(
             player_id=player,

@@ -1,5 +1,5 @@
 -- What the previous release's processes call. They run on this database during a rolling upgrade,
--- and through these their wins follow today's rules.
+-- and through these their wins get today's caps and flags. They hold a win only for too_fast.
 
 CREATE OR REPLACE FUNCTION restand(player uuid, of_game text, of_day date) RETURNS outbox
 LANGUAGE plpgsql AS $$

@@ -1,6 +1,8 @@
 -- Keeps the standings in line with the wins.
 -- Whoever calls a function that changes a player's standings holds that player's lock. That keeps
 -- the versions of a standing in the order of their commits.
+--
+-- These replace the functions of the same names in 0002_standings.sql. The `change` type is there.
 
 -- A day's four boards. The day comes first.
 CREATE OR REPLACE FUNCTION periods_of(day date) RETURNS text[] LANGUAGE sql STABLE AS $$

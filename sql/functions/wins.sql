@@ -7,9 +7,9 @@
 CREATE OR REPLACE FUNCTION store_win(given jsonb, OUT result jsonb, OUT change change)
 LANGUAGE plpgsql AS $$
 DECLARE
-    -- Of one daily by one player. Past the first number, only a better win is taken.
-    many_wins CONSTANT integer := 100;
-    most_wins CONSTANT integer := 200;
+    -- Both count one player's wins of one daily.
+    only_better_after CONSTANT integer := 100;
+    max_wins CONSTANT integer := 200;
     win wins;
     player record;
     earlier record;
@@ -51,10 +51,11 @@ BEGIN
         INTO win.id, win.status, win.submitted_at, win.sequence
         FROM wins w WHERE w.sequence = earlier.same_win;
     ELSE
-        -- The previous release holds a win only for being too fast, and sends no flags.
+        -- The previous release sends no flags. It holds a win only for too_fast, whose bit is 1.
         win.flags := coalesce((given ->> 'flags')::int, (win.status = 'held')::int)
             | stored_flags(win);
         IF win.flags IS NULL THEN
+            -- Another transaction is storing the same moves.
             result := jsonb_build_object('outcome', 'locked');
             RETURN;
         END IF;
@@ -64,16 +65,16 @@ BEGIN
             win.status := 'held';
         END IF;
 
-        IF earlier.wins >= most_wins THEN
-            result := jsonb_build_object('outcome', 'too_many', 'limit', most_wins);
+        IF earlier.wins >= max_wins THEN
+            result := jsonb_build_object('outcome', 'too_many', 'limit', max_wins);
             RETURN;
-        ELSIF earlier.wins >= many_wins THEN
+        ELSIF earlier.wins >= only_better_after THEN
             PERFORM FROM wins w
             WHERE w.player_id = win.player_id AND w.game = win.game AND w.day = win.day
                 AND w.status IN ('ranked', win.status)
                 AND (-w.score, w.time_ms) <= (-win.score, win.time_ms);
             IF FOUND THEN
-                result := jsonb_build_object('outcome', 'not_better', 'limit', many_wins);
+                result := jsonb_build_object('outcome', 'not_better', 'limit', only_better_after);
                 RETURN;
             END IF;
         END IF;

@@ -44,7 +44,7 @@ def test_foundations_go_up_in_suit_and_their_moves_are_not_paced(name):
         sent = [
             s for s in table.steps if s != Deal() and table.role_of(s.target) is Role.FOUNDATION
         ]
-        assert table.paced_move_count == table.move_count - len(sent)
+        assert sum(map(table.game.counts_towards_pace, table.steps)) == table.move_count - len(sent)
         most_home = max(most_home, sum(map(len, home)))
     assert most_home >= 3
 

@@ -80,8 +80,10 @@ async def test_a_copy_is_flagged_whatever_its_times_and_undos(site, office):
     moves = await site.moves(time_ms=50_000)
     disguised = [moves[0] | {"at_ms": 0}, {"type": "undo", "at_ms": 0}, *moves]
     copy, other = (await site.send(bo, disguised)).json(), await site.win(cy, detours=1)
-    copied = ["copied" in await office.flags(win) for win in (first, own_again, copy, other)]
-    assert copied == [False, False, True, False]
+    own_after_the_copy = await site.win(ada, time_ms=150_000)
+    wins = first, own_again, copy, other, own_after_the_copy
+    copied = ["copied" in await office.flags(win) for win in wins]
+    assert copied == [False, False, True, False, False]
     assert (await office.get(f"/wins/{copy['id']}"))["copied_from"]["id"] == first["id"]
 
 

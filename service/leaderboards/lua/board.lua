@@ -1,7 +1,8 @@
 -- Shared by every script. A board is three keys:
 --   order    sorted set. The score is negated, so the first member is rank 1. A member is
 --            time (8 bytes), sequence (8), win count (4) and player (16), all big-endian.
---   players  hash of player -> version (8) and the member less its player; also the markers.
+--   players  hash of player -> version (8) and the member less its player. It also has
+--            `whole` (the server's run id), `count`, `build` (its builder's token) and `changes`.
 --   gone     sorted set of recent removals, player -> version, so that a late write of an older
 --            standing cannot bring a player back.
 -- A standing arrives as score (8), version (8) and member. A win count of 0 is a removal.
@@ -28,29 +29,30 @@ end
 -- The board's size and a stamp that changes whenever it does, or nothing unless it is whole.
 -- The run id exposes a restart from an old snapshot, and the count an evicted key.
 local function whole(board, run, keep_seconds)
-  local marks = redis.call('HMGET', board.players, 'whole', 'count', 'build', 'changes')
+  local whole_in, counted, build, changes =
+    unpack(redis.call('HMGET', board.players, 'whole', 'count', 'build', 'changes'))
   local count = redis.call('ZCARD', board.order)
-  if marks[1] ~= run or tonumber(marks[2]) ~= count then return nil end
+  if whole_in ~= run or tonumber(counted) ~= count then return nil end
   local left, keep = redis.call('TTL', board.players), tonumber(keep_seconds)
   if left < keep / 2 or left > keep then keep_for(board, keep) end
-  return count, marks[3] .. marks[4]
+  return count, build .. changes
 end
 
-local function member_of(player, held)
-  return string.sub(held, MEMBER_AT - VERSION_AT + 1) .. player
+local function member_of(player, stored)
+  return string.sub(stored, MEMBER_AT - VERSION_AT + 1) .. player
 end
 
 -- How many stand ahead of the player, or nothing if the player is not on the board.
 local function ahead_of(board, player)
-  local held = redis.call('HGET', board.players, player)
-  return held and redis.call('ZRANK', board.order, member_of(player, held))
+  local stored = redis.call('HGET', board.players, player)
+  return stored and redis.call('ZRANK', board.order, member_of(player, stored))
 end
 
-local function remove(board, player, version, held)
+local function remove(board, player, version, stored)
   redis.call('ZADD', board.gone, 'GT', version, player)
   redis.call('ZREMRANGEBYRANK', board.gone, 0, -GONE_KEPT - 1)
   redis.call('EXPIRE', board.gone, GONE_SECONDS)
-  if held then redis.call('HDEL', board.players, player) end
+  if stored then redis.call('HDEL', board.players, player) end
 end
 
 -- Write standings of distinct players, each unless Redis has seen a later one.
@@ -60,10 +62,10 @@ local function put(board, standings)
     players[#players + 1] = string.sub(standings, at + PLAYER_AT, at + STANDING_BYTES)
   end
   local ms_left = redis.call('PTTL', board.players)
-  local live = ms_left > 0
-  local held, gone = {}, {}
-  if live then
-    held = redis.call('HMGET', board.players, unpack(players))
+  local exists = ms_left > 0
+  local stored, gone = {}, {}
+  if exists then
+    stored = redis.call('HMGET', board.players, unpack(players))
     if redis.call('EXISTS', board.gone) == 1 then
       gone = redis.call('ZMSCORE', board.gone, unpack(players))
     end
@@ -71,7 +73,7 @@ local function put(board, standings)
 
   local members, fields, size, growth = {}, {}, 0, 0
   for number, player in ipairs(players) do
-    local at, old = (number - 1) * STANDING_BYTES, held[number]
+    local at, old = (number - 1) * STANDING_BYTES, stored[number]
     local score, version, _, _, win_count = struct.unpack('>i8i8i8i8i4', standings, at + 1)
     local seen = old and struct.unpack('>i8', old) or tonumber(gone[number]) or -1
     if version > seen then
@@ -81,7 +83,7 @@ local function put(board, standings)
       end
       if win_count == 0 then
         remove(board, player, version, old)
-      elseif live then
+      elseif exists then
         members[size + 1] = string.format('%d', -score)
         members[size + 2] = string.sub(standings, at + MEMBER_AT, at + STANDING_BYTES)
         fields[size + 1] = player
@@ -91,7 +93,7 @@ local function put(board, standings)
     end
   end
 
-  if not live then return end
+  if not exists then return end
   if size > 0 then
     redis.call('ZADD', board.order, unpack(members))
     redis.call('HSET', board.players, unpack(fields))
