@@ -51,6 +51,7 @@ services:
     command:
       - postgres
       - --max_connections=200
+      - --shared_buffers=512MB
       - --log_min_messages=log
       - --log_min_error_statement=panic
       - --log_error_verbosity=terse

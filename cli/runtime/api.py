@@ -13,6 +13,8 @@ from service.app import create_app
 from service.runtime.logs import configure_logging
 from service.settings import load_settings
 
+OBJECTS_BETWEEN_COLLECTIONS = 20_000
+
 
 def serve_api(app: ASGIApp, descriptor: int) -> None:
     configure_logging()
@@ -35,6 +37,8 @@ def serve_api(app: ASGIApp, descriptor: int) -> None:
     )
     # What exists by now lasts as long as the process, so no collection need walk it again.
     gc.freeze()
+    # A batch of pages or wins makes thousands of objects, which die together with no collection.
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
     uvicorn.Server(config).run([socket.socket(fileno=descriptor)])
 
 

@@ -34,6 +34,8 @@ _POSTGRES_SETTINGS = {
     "unix_socket_directories": ".",
     "unix_socket_permissions": "0700",
     "fsync": "on",
+    # Holds the names and wins of a board of a million. It is taken up only as it is used.
+    "shared_buffers": "512MB",
     "timezone": "UTC",
     "log_timezone": "UTC",
     "log_checkpoints": "off",

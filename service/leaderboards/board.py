@@ -22,7 +22,7 @@ class Place(NamedTuple):
     sequence: Whole
 
 
-class Entry(NamedTuple):
+class Entry(Struct, frozen=True, order=True, gc=False):
     rank: int
     score: int
     time_ms: int

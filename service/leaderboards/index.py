@@ -6,10 +6,12 @@ from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 from functools import partial
 from importlib.resources import files
+from itertools import starmap
 from typing import Any, Literal, NamedTuple
 from uuid import UUID
 
 from service.leaderboards.board import Board, Entry, Ranking, Slice, Window
+from service.stores.batches import Batches
 from service.stores.redis_link import RedisLink
 
 PREFIX = "winnable:board"
@@ -22,6 +24,7 @@ CLOSED_BOARD_SECONDS = 600
 BUILD_LEASE_SECONDS = 15
 
 _ENTRY = struct.Struct(">qqqqi16s")
+_PLACE = struct.Struct(">qqq")
 _VERSION, _PLAYER = slice(8, 16), slice(-16, None)
 BuildStep = Literal["begin", "add", "finish"]
 
@@ -45,6 +48,7 @@ class BoardIndex:
 
     def __init__(self, redis: RedisLink) -> None:
         self._redis = redis
+        self._reads: Batches[tuple[Board, Sequence[object]], Any] = Batches(self._read_all)
         folder = files(__package__) / "lua"
         shared = (folder / "board.lua").read_text("utf-8")
         self._scripts = {
@@ -75,11 +79,12 @@ class BoardIndex:
         self, board: Board, is_open: bool, window: Window, known_stamp: bytes = b""
     ) -> tuple[bytes, Slice | None] | None:
         """The board's stamp, and the slice unless the stamp is the known one."""
-        anchor = window.place or [player.bytes for player in window.players]
-        arguments = [keep_seconds(is_open), known_stamp, window.limit, window.side, *anchor]
-        match await self._run("read", [board], arguments):
+        players = b"".join([player.bytes for player in window.players])
+        anchor = _PLACE.pack(*window.place) if window.place else players
+        arguments = keep_seconds(is_open), known_stamp, window.limit, window.side, anchor
+        match await self._reads.ask((board, arguments)):
             case [stamp, count, packed]:
-                return stamp, Slice(sorted(map(Entry._make, _ENTRY.iter_unpack(packed))), count)
+                return stamp, Slice(sorted(starmap(Entry, _ENTRY.iter_unpack(packed))), count)
             case [stamp]:
                 return stamp, None
         return None
@@ -120,6 +125,13 @@ class BoardIndex:
             if owner:
                 await self.forget()
             await self._redis.ask(lambda: self._redis.client.set(OWNER, database))
+
+    async def _read_all(self, reads: list[tuple[Board, Sequence[object]]]) -> Any:
+        numbers: dict[Board, int] = {}
+        arguments: list[object] = []
+        for board, given in reads:
+            arguments += numbers.setdefault(board, len(numbers) + 1), *given
+        return await self._run("read", [*numbers], arguments)
 
     async def _run(self, script: str, boards: Sequence[Board], arguments: Sequence[Any]) -> Any:
         keys = [

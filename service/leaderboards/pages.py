@@ -49,7 +49,8 @@ class Pages:
         self._top_pages: LRUCache[PageAsked, tuple[bytes, bytes]] = LRUCache(TOP_PAGES_KEPT)
 
     async def encoded(self, asked: PageAsked) -> bytes:
-        return await self._reads.get(asked)
+        # A page about certain players is seldom asked for twice at once.
+        return await (self._read(asked) if asked.window.players else self._reads.get(asked))
 
     async def _read(self, asked: PageAsked) -> bytes:
         board = Board(asked.game, asked.period.name)

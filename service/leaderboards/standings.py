@@ -3,19 +3,23 @@
 import asyncio
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
+from functools import partial
 from uuid import UUID
 
-from msgspec import UNSET
+from msgspec.structs import replace
 
 from service.leaderboards.board import Board, Entry, Place, Slice, Window
+from service.leaderboards.names import Unnamed, name_all
 from service.leaderboards.shapes import Standing
-from service.players.shapes import PublicPlayer
 from service.problems import Unavailable
+from service.stores.batches import Batches
 from service.stores.database import Connection, Database
 
 # Counting a large board takes a core for a good part of a second, and wins come first.
 COUNTS_AT_ONCE = 2
 QUEUE_SECONDS = 2
+# Postgres looks up one batch of pages while this process builds another.
+NAMINGS_AT_ONCE, PAGES_IN_A_NAMING = 2, 16
 # The most index entries that one request for ranks on many boards may walk.
 RANKING_BUDGET = 1_000_000
 
@@ -30,6 +34,7 @@ ENTRY = "score, time_ms, sequence, win_count, uuid_send(player_id) AS player"
 class Standings:
     def __init__(self, database: Database) -> None:
         self._database = database
+        self._namings = Batches(partial(name_all, database), NAMINGS_AT_ONCE, PAGES_IN_A_NAMING)
         # Apart, so that one request for each player cannot crowd out the pages that all share.
         self._page_turns = asyncio.Semaphore(COUNTS_AT_ONCE)
         self._player_turns = asyncio.Semaphore(COUNTS_AT_ONCE)
@@ -51,7 +56,7 @@ class Standings:
             return await _beside(connection, board, anchor, window)
 
     async def named(self, entries: Sequence[Entry], is_day: bool) -> list[Standing]:
-        return await named(self._database, entries, is_day)
+        return await self._namings.ask(Unnamed(entries, is_day))
 
     async def has(self, player: UUID, board: Board) -> bool:
         async with self._database.connection() as connection:
@@ -77,40 +82,6 @@ class Standings:
                 most,
             )
         return {Board(game, period): ahead + 1 for game, period, ahead in rows if ahead < most}
-
-
-async def named(
-    database: Database | Connection, entries: Sequence[Entry], is_day: bool
-) -> list[Standing]:
-    """Adds what Redis does not hold. A player deleted a moment ago is left out."""
-    # OFFSET 0 holds the planner to one index look-up for each entry.
-    rows = await database.fetch(
-        """SELECT e.sequence, p.id, p.name, w.move_count, w.id AS win_id
-        FROM unnest($1::bigint[], $2::bytea[]) e (sequence, player),
-            LATERAL (
-                SELECT id, name FROM players WHERE id = encode(player, 'hex')::uuid OFFSET 0
-            ) p
-            LEFT JOIN LATERAL (
-                SELECT id, move_count FROM wins WHERE $3 AND sequence = e.sequence OFFSET 0
-            ) w ON true""",
-        [entry.sequence for entry in entries],
-        [entry.player for entry in entries],
-        is_day,
-    )
-    found = {row["sequence"]: row for row in rows}
-    return [
-        Standing(
-            rank=entry.rank,
-            player=PublicPlayer(row["id"], row["name"]),
-            score=entry.score,
-            time_ms=entry.time_ms,
-            win_count=entry.win_count,
-            move_count=row["move_count"] if is_day else UNSET,
-            win_id=row["win_id"] if is_day else UNSET,
-        )
-        for entry in entries
-        if (row := found.get(entry.sequence)) and (row["win_id"] or not is_day)
-    ]
 
 
 @asynccontextmanager
@@ -184,6 +155,6 @@ async def _only(connection: Connection, board: Board, players: Sequence[UUID]) -
     entries, ahead, last = [], 0, BEFORE_ALL
     for entry in await _entries_of(connection, board, players):
         ahead += await between(last, entry.place)
-        entries.append(entry._replace(rank=ahead + 1))
+        entries.append(replace(entry, rank=ahead + 1))
         last = entry.place
     return Slice(entries, ahead + await between(last, Place(-BEFORE_ALL.score, 0, 0)))

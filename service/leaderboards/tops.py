@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from service.leaderboards.board import Board, Entry
+from service.leaderboards.names import Unnamed, name_all
 from service.leaderboards.shapes import Standing
-from service.leaderboards.standings import ENTRY, ON_BOARD, ORDER, named
+from service.leaderboards.standings import ENTRY, ON_BOARD, ORDER
 from service.stores.database import Connection
 
 TOP = 10
@@ -34,7 +35,8 @@ async def top_of(connection: Connection, board: Board, is_day: bool) -> Top:
             [entry.player for entry in entries],
         )
         if len(locked) == len(entries):
-            return Top(count, await named(connection, entries, is_day))
+            [items] = await name_all(connection, [Unnamed(entries, is_day)])
+            return Top(count, items)
 
 
 async def digests_of_tops(connection: Connection, boards: Sequence[Board]) -> list[str | None]:

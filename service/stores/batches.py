@@ -17,10 +17,14 @@ class Batches(Generic[Question, Answer]):
     """
 
     def __init__(
-        self, ask_all: Callable[[list[Question]], Awaitable[Sequence[Answer]]], at_once: int = 1
+        self,
+        ask_all: Callable[[list[Question]], Awaitable[Sequence[Answer]]],
+        at_once: int = 1,
+        largest: int = LARGEST_BATCH,
     ) -> None:
         self._ask_all = ask_all
         self._at_once = at_once
+        self._largest = largest
         self._waiting: list[tuple[Question, asyncio.Future[Answer]]] = []
         self._askers: set[asyncio.Task[None] | None] = set()
 
@@ -33,8 +37,8 @@ class Batches(Generic[Question, Answer]):
 
     async def _serve(self) -> None:
         try:
-            while batch := self._waiting[:LARGEST_BATCH]:
-                del self._waiting[:LARGEST_BATCH]
+            while batch := self._waiting[: self._largest]:
+                del self._waiting[: self._largest]
                 questions, callers = zip(*batch, strict=True)
                 if failure := await answer_all(callers, self._ask_all(list(questions))):
                     _fail([caller for _, caller in self._waiting], failure)

@@ -1,22 +1,22 @@
--- ARGV: seconds to keep the board, the stamp of the caller's copy, a limit, a side, then an anchor.
--- Answers the stamp, the board's size and the entries as rank, score and member; only the stamp
--- if the caller's copy is current; false unless the board is whole.
-local board, limit, side = board_at(1), tonumber(ARGV[3]), ARGV[4]
-local count, stamp = whole(board, this_run(), ARGV[1])
-if not count then return false end
-if stamp == ARGV[2] then return {stamp} end
+-- ARGV, for each read: a board's number, the seconds to keep that board, the stamp of the caller's
+-- copy, a limit, a side and an anchor. The anchor is a place (3 x 8 bytes) or players (16 each).
+-- Answers, for each: the stamp, the board's size and the entries as rank, score and member; only
+-- the stamp if the caller's copy is current; false unless the board is whole.
+local ARGUMENTS, PLAYER_BYTES = 6, 16
 
-local entries = {}
-local function take(first, stop)
-  if first >= stop then return end
-  local found = redis.call('ZRANGE', board.order, first, stop - 1, 'WITHSCORES')
-  for at = 1, #found, 2 do
-    entries[#entries + 1] = struct.pack('>i8i8', first + (at + 1) / 2, -found[at + 1]) .. found[at]
+local function entries_between(board, first, stop)
+  if first >= stop then return '' end
+  local found, entries = redis.call('ZRANGE', board.order, first, stop - 1, 'WITHSCORES'), {}
+  for number = 1, #found / 2 do
+    local member, score = found[2 * number - 1], -found[2 * number]
+    entries[number] = struct.pack('>i8i8c0', first + number, score, member)
   end
+  return table.concat(entries)
 end
 
 -- A cursor's place may have no member any more, so it is found by halving.
-local function ahead_of_place(score, time, sequence)
+local function ahead_of_place(board, count, place)
+  local score, time, sequence = struct.unpack('>i8i8i8', place)
   local low, high = 0, count
   while low < high do
     local middle = math.floor((low + high) / 2)
@@ -29,21 +29,39 @@ local function ahead_of_place(score, time, sequence)
   return low
 end
 
-if side == 'top' then
-  take(0, limit)
-elseif side == 'only' then
-  for at = 5, #ARGV do
-    local ahead = ahead_of(board, ARGV[at])
-    if ahead then take(ahead, ahead + 1) end
-  end
-elseif side == 'around' then
-  local ahead = ahead_of(board, ARGV[5])
-  if ahead then
+local function entries_in(board, count, limit, side, anchor)
+  if side == 'top' then
+    return entries_between(board, 0, limit)
+  elseif side == 'only' then
+    local entries = {}
+    for at = 1, #anchor, PLAYER_BYTES do
+      local ahead = ahead_of(board, string.sub(anchor, at, at + PLAYER_BYTES - 1))
+      if ahead then entries[#entries + 1] = entries_between(board, ahead, ahead + 1) end
+    end
+    return table.concat(entries)
+  elseif side == 'around' then
+    local ahead = ahead_of(board, anchor)
+    if not ahead then return '' end
     local first = math.max(0, math.min(ahead - math.floor(limit / 2), count - limit))
-    take(first, first + limit)
+    return entries_between(board, first, first + limit)
   end
-else
-  local ahead = ahead_of_place(tonumber(ARGV[5]), tonumber(ARGV[6]), tonumber(ARGV[7]))
-  if side == 'from' then take(ahead, ahead + limit) else take(math.max(0, ahead - limit), ahead) end
+  local ahead = ahead_of_place(board, count, anchor)
+  if side == 'from' then return entries_between(board, ahead, ahead + limit) end
+  return entries_between(board, math.max(0, ahead - limit), ahead)
 end
-return {stamp, count, table.concat(entries)}
+
+local run, states, answers = this_run(), {}, {}
+for at = 1, #ARGV, ARGUMENTS do
+  local number, seconds, known_stamp, limit, side, anchor = unpack(ARGV, at, at + ARGUMENTS - 1)
+  local board = board_at(tonumber(number))
+  states[number] = states[number] or {whole(board, run, seconds)}
+  local count, stamp = unpack(states[number])
+  if not count then
+    answers[#answers + 1] = false
+  elseif stamp == known_stamp then
+    answers[#answers + 1] = {stamp}
+  else
+    answers[#answers + 1] = {stamp, count, entries_in(board, count, tonumber(limit), side, anchor)}
+  end
+end
+return answers

@@ -44,7 +44,7 @@ export function listenToPointer(hand, signal) {
     const before = board.table;
     // The second half of a double tap would deal again, or move what the first half uncovered.
     if (count !== 2 || !lastClick.played) {
-      if (event.target === board.stock) hand.dealer.play({ type: "deal" });
+      if (event.composedPath().includes(board.stock)) hand.dealer.play({ type: "deal" });
       else tap(event);
     }
     const played = board.table !== before;
