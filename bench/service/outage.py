@@ -20,9 +20,11 @@ async def measure_outage(install: Install, redis_pid: int, body: bytes, wins: li
             "win": Load(url, wins, body, WINNERS, WINNERS_PAUSE_MS),
         }
         well = await asyncio.gather(*(load.run(SECONDS) for load in loads.values()))
+        under_way = asyncio.gather(*(load.run(SECONDS) for load in loads.values()))
+        await asyncio.sleep(SECONDS / 2)
         os.kill(redis_pid, signal.SIGSTOP)
         try:
-            frozen = await asyncio.gather(*(load.run(SECONDS) for load in loads.values()))
+            frozen = await under_way
         finally:
             os.kill(redis_pid, signal.SIGCONT)
     for what, before, during in zip(loads, well, frozen, strict=True):

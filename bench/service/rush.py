@@ -58,7 +58,7 @@ async def measure_fairness(
     # The guest who is read and exported has many of the longest wins.
     with install.serving() as url:
         while await _wins_of_guest(install) < LONG_WINS:
-            await Load(url, long_wins, long_win, connections=1).run(3)
+            await Load(url, long_wins, long_win, connections=1, may_be_refused=True).run(3)
     win_id = await install.backend.database.fetchval(
         "SELECT id FROM wins WHERE player_id = md5('2')::uuid ORDER BY sequence DESC LIMIT 1"
     )

@@ -19,10 +19,13 @@ SECTIONS = ("par", "strength", "freecell", "limits", "scaling")
     help="Where `strength` draws the share of deals settled against time.",
 )
 @click.option("--game", "games", multiple=True, type=click.Choice(list(GAMES)), help="Only this.")
-def benchmark(sections: tuple[str, ...], games: tuple[str, ...], plot: Path | None) -> None:
+@click.option("--par-deals", default=200, show_default=True, type=click.IntRange(min=1))
+def benchmark(
+    sections: tuple[str, ...], games: tuple[str, ...], plot: Path | None, par_deals: int
+) -> None:
     """Measure the solvers through `winnable solve`. With no section named, run them all."""
     measures = {
-        "par": par.measure,
+        "par": partial(par.measure, deals=par_deals),
         "strength": partial(strength.measure, plot=plot),
         "freecell": freecell.measure,
         "limits": limits.measure,

@@ -6,7 +6,6 @@ from statistics import median
 from bench.solvers.command import solve_seeds
 from bench.solvers.report import heading, row
 
-SEEDS = range(200)
 SECONDS, QUICK_SHORTEN, SHORTEN = 10, 0.25, 5
 TARGETS = {
     "spider-4": 132,
@@ -18,7 +17,7 @@ TARGETS = {
 }
 
 
-def measure(games: Collection[str]) -> None:
+def measure(games: Collection[str], deals: int) -> None:
     heading(
         "median moves",
         "baseline: first win",
@@ -30,7 +29,7 @@ def measure(games: Collection[str]) -> None:
     )
     for game in filter(games.__contains__, TARGETS):
         runs = [
-            solve_seeds(game, SEEDS, seconds=SECONDS, shorten=shorten)
+            solve_seeds(game, range(deals), seconds=SECONDS, shorten=shorten)
             for shorten in (0, QUICK_SHORTEN, SHORTEN)
         ]
         row(

@@ -109,6 +109,7 @@ class Turn:
         self._sender: Hashable = None
         self._share: _Share | None = None
         self._has_place = False
+        self.asked_at = monotonic()
 
     async def begin(self) -> None:
         await self._places.take()

@@ -14,6 +14,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from functools import partial
 from inspect import getdoc
+from time import monotonic
 from typing import Annotated, Any, Literal, NamedTuple, Self, get_args, get_origin, get_type_hints
 
 from litestar.handlers import HTTPRouteHandler
@@ -60,6 +61,14 @@ async def _received(request: Request, _limit: RateLimit | None) -> object:
 
 # When the whole request had arrived. No wait on our side makes it later.
 Received = Annotated[datetime, Reader(_received)]
+
+
+async def _waited(request: Request, _limit: RateLimit | None) -> object:
+    return monotonic() - arrival_of(request).turn.asked_at
+
+
+# The seconds since then. Name it last, so that it counts the wait behind the sender's own requests.
+Waited = Annotated[float, Reader(_waited)]
 
 
 @dataclass(frozen=True)

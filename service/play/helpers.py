@@ -63,6 +63,8 @@ class HelperProcess:
         """The deadlines are on the event loop's clock."""
         if not self._started.is_set():
             raise OutOfService
+        if asyncio.get_running_loop().time() >= start_by:
+            raise Busy
         try:
             async with asyncio.timeout_at(start_by):
                 await self._free.acquire()

@@ -60,8 +60,9 @@ class Hints:
         self._quick.close()
         self._long.close()
 
-    async def hint(self, table: Table, sender: Hashable) -> Hint:
-        began, view = asyncio.get_running_loop().time(), View.of(table)
+    async def hint(self, table: Table, sender: Hashable, waited: float = 0) -> Hint:
+        """The seconds that the request has `waited` in line come out of its time."""
+        began, view = asyncio.get_running_loop().time() - waited, View.of(table)
         if table.is_open:
             with suppress(Busy, OutOfService):
                 return await self._from_solver(table, view, sender, began)
@@ -74,11 +75,13 @@ class Hints:
             raise _too_many("hints") from None
         return replace(hint, basis="solver") if table.is_open else hint
 
-    async def review(self, start: Table, steps: list[Step], sender: Hashable) -> Review:
-        began = asyncio.get_running_loop().time()
+    async def review(
+        self, start: Table, steps: list[Step], sender: Hashable, waited: float = 0
+    ) -> Review:
+        began = asyncio.get_running_loop().time() - waited
         start_by, end_by = began + WAIT_FOR_REVIEW_SECONDS, began + REVIEW_ANSWER_SECONDS
         # The helper shares this machine's monotonic clock.
-        until = monotonic() + REVIEW_ANSWER_SECONDS - REVIEW_SLACK_SECONDS
+        until = monotonic() - waited + REVIEW_ANSWER_SECONDS - REVIEW_SLACK_SECONDS
         given = start, steps, REVIEW_SECONDS, until
         try:
             return await self._search(sender, start_by, end_by, hint_process.reviewed, *given)

@@ -16,7 +16,7 @@ from service.http.paths import GameName
 from service.http.rate_limits import RateLimit
 from service.http.requests import Request
 from service.http.responses import Cacheable, Cached
-from service.http.routing import get, post
+from service.http.routing import Waited, get, post
 from service.play.hints import Hints
 from service.play.shapes import NewDeal, NewGame, Position, SeededDeal
 from service.players.auth import Anyone
@@ -88,16 +88,17 @@ def play_router(deals: Deals, dailies: Dailies, hints: Hints, settings: Settings
         return Position.of(table_after(body))
 
     @post("/hints", limit=HINTS, errors=PLAY_ERRORS, lane=Lane.PLAY)
-    async def get_hint(sender: Anyone, body: Play) -> Hint:
+    async def get_hint(sender: Anyone, body: Play, waited: Waited) -> Hint:
         """A hint for the table after a play"""
-        return await hints.hint(table_after(body), sender)
+        return await hints.hint(table_after(body), sender, waited)
 
     @post("/reviews", limit=REVIEWS, errors=[*PLAY_ERRORS, "still_open"], lane=Lane.PLAY)
-    async def get_review(sender: Anyone, body: Play) -> Review:
+    async def get_review(sender: Anyone, body: Play, waited: Waited) -> Review:
         """Where a game was lost, and the win from there"""
         opening = start(body)
         refuse_if_it_ranks(body, opening)
-        return await hints.review(opening, replay(opening.copy(), body.moves).steps, sender)
+        steps = replay(opening.copy(), body.moves).steps
+        return await hints.review(opening, steps, sender, waited)
 
     handlers = [new_game, get_deal, get_position, get_hint, get_review]
     return Router("/v1", route_handlers=handlers, tags=["Play"])

@@ -12,6 +12,8 @@ from structlog.testing import capture_logs
 from bench.service.hint_flood import hard_open_play
 from engine import deal, solvers
 from service.play import hint_process
+from service.play.hints import ANSWER_SECONDS, WAIT_FOR_REVIEW_SECONDS
+from service.problems import Unavailable
 from tests.service.games import winnable
 from tests.service.site import TODAY, refusal, until
 
@@ -136,3 +138,12 @@ async def test_a_daily_that_still_ranks_has_no_review_under_any_name(open_site):
             for start in ({"seed": daily["seed"]}, {"layout": daily["layout"]}):
                 answer = await site.ask("POST", "/v1/reviews", game=game, **start)
                 assert refusal(answer)[1] == expected
+
+
+async def test_the_wait_behind_ones_own_requests_comes_out_of_a_hints_time(coach):
+    hints, table = coach.backend.hints, deal(winnable(*SOLVED).game, "1")
+    assert (await hints.hint(table, "sender", waited=0)).move
+    with pytest.raises(Unavailable, match="Too many hints"):
+        await hints.hint(table, "sender", waited=ANSWER_SECONDS)
+    with pytest.raises(Unavailable, match="Too many reviews"):
+        await hints.review(table, [], "sender", waited=WAIT_FOR_REVIEW_SECONDS)
