@@ -29,17 +29,17 @@ _choosing_folder = Lock()
 @overload
 def compiled(function: Function, /) -> Function: ...
 @overload
-def compiled(*, entry: bool = False, inline: bool = False) -> Callable[[Function], Function]: ...
-def compiled(function: Any = None, /, *, entry: bool = False, inline: bool = False) -> Any:
+def compiled(*, entry: bool) -> Callable[[Function], Function]: ...
+def compiled(function: Any = None, /, *, entry: bool = False) -> Any:
     """Compile a function into each compiled function that calls it. It may not allocate.
 
-    With `inline`, each call is replaced by the body: for the small steps of a hot loop.
+    Each call is replaced by the body, since a real call would copy every array of its records.
     With `entry`, Python can call the compiled code. It is cached on disk, and releases the GIL.
     """
     if function is None:
-        return partial(compiled, entry=entry, inline=inline)
+        return partial(compiled, entry=entry)
     if not entry:
-        return _register(forceinline=inline, **_OPTIONS)(function)
+        return _register(forceinline=True, **_OPTIONS)(function)
     with _caching_in(cache_folder(package_of(function.__module__))):
         return numba.njit(**_ENTRY_OPTIONS, **_OPTIONS)(function)
 

@@ -46,12 +46,12 @@ class Board(NamedTuple):
         )
 
 
-@compiled(inline=True)
+@compiled
 def pack_move(source: int, target: int, count: int) -> int:
     return (count << _COLUMN_BITS | target) << _COLUMN_BITS | source
 
 
-@compiled(inline=True)
+@compiled
 def unpack_move(move: int) -> MoveTuple:
     return move & _COLUMN_MASK, move >> _COLUMN_BITS & _COLUMN_MASK, move >> 2 * _COLUMN_BITS
 
@@ -71,7 +71,7 @@ def reset(board: Board) -> None:
             _add(board, column, board.first_cards[column, board.heights[column]])
 
 
-@compiled(inline=True)
+@compiled
 def play(board: Board, move: int) -> None:
     """Nothing beneath the old heights is overwritten, so restoring those takes the move back."""
     source, target, count = unpack_move(move)
@@ -83,7 +83,7 @@ def play(board: Board, move: int) -> None:
             board.heights[column] -= RUN_LENGTH
 
 
-@compiled(inline=True)
+@compiled
 def _add(board: Board, column: int, card: int) -> None:
     height = board.heights[column]
     # Multiplying mixes the low bits upwards, and the shift folds the high bits back.
@@ -93,7 +93,7 @@ def _add(board: Board, column: int, card: int) -> None:
     board.heights[column] = height + 1
 
 
-@compiled(inline=True)
+@compiled
 def hash_of(board: Board) -> int:
     """A sum, so the same columns in another order are the same position."""
     total = 0
@@ -102,14 +102,14 @@ def hash_of(board: Board) -> int:
     return total
 
 
-@compiled(inline=True)
+@compiled
 def top_card(board: Board, column: int) -> int:
     """0 if the column is empty."""
     height = board.heights[column]
     return int(board.cards[column, height - 1]) if height else 0
 
 
-@compiled(inline=True)
+@compiled
 def top_run(board: Board, column: int) -> int:
     """How many cards on top of the column descend by one in one suit."""
     cards, height = board.cards, board.heights[column]
@@ -119,12 +119,12 @@ def top_run(board: Board, column: int) -> int:
     return int(height - max(head, 0))
 
 
-@compiled(inline=True)
+@compiled
 def has_turned(board: Board, column: int) -> bool:
     return bool(0 < board.heights[column] == board.face_down[column])
 
 
-@compiled(inline=True)
+@compiled
 def first_empty(board: Board) -> int:
     """-1 if no column is empty."""
     for column in range(len(board.heights)):
@@ -133,7 +133,7 @@ def first_empty(board: Board) -> int:
     return -1
 
 
-@compiled(inline=True)
+@compiled
 def card_count(board: Board) -> int:
     count = 0
     for height in board.heights:

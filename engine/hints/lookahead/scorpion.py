@@ -149,7 +149,7 @@ def list_moves(board: Board, settings: Settings, moves: Numbers) -> int:
     return listed
 
 
-@compiled(inline=True)
+@compiled
 def stop_cost(board: Board, settings: Settings, tally: Tally, to_beat: int) -> int:
     w, empty = settings.weights, tally.empty_columns
     cost = tally.mess - w.first_empty * (empty > 0) - w.second_empty * (empty > 1)
@@ -163,7 +163,7 @@ def stop_cost(board: Board, settings: Settings, tally: Tally, to_beat: int) -> i
     return cost + _risk(board, settings) if cost < to_beat else cost
 
 
-@compiled(inline=True)
+@compiled
 def column_cost(board: Board, settings: Settings, column: int) -> int:
     w = settings.weights
     bottom, height = board.face_down[column], board.heights[column]
@@ -203,7 +203,7 @@ def _risk(board: Board, settings: Settings) -> int:
     return total // len(settings.guesses)
 
 
-@compiled(inline=True)
+@compiled
 def _pack(board: Board, unseen: Numbers, guessed: Bytes) -> None:
     """Write down what each card lies on, with the unseen cards in their guessed places."""
     for card in range(len(guessed)):

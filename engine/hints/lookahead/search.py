@@ -127,14 +127,14 @@ def searcher(list_moves: ListMoves, column_cost: ColumnCost, stop_cost: StopCost
     return run
 
 
-@compiled(inline=True)
+@compiled
 def _goes_on(search: Search) -> bool:
     counts = search.frontier.counts
     has_room = counts[f.KEPT] + len(search.moves) < len(search.frontier.heap)
     return bool(counts[f.WAITING] > 0 and counts[f.DISTINCT] < search.most_positions and has_room)
 
 
-@compiled(inline=True)
+@compiled
 def _total(costs: Numbers) -> int:
     total = 0
     for cost in costs:
@@ -142,7 +142,7 @@ def _total(costs: Numbers) -> int:
     return total
 
 
-@compiled(inline=True)
+@compiled
 def _tally(board: Board, mess: int) -> Tally:
     empty = turned = 0
     for column in range(len(board.heights)):
@@ -151,7 +151,7 @@ def _tally(board: Board, mess: int) -> Tally:
     return Tally(mess=mess, empty_columns=empty, turned_up=turned)
 
 
-@compiled(inline=True)
+@compiled
 def _keep(search: Search, parent: int, move: int, paid: int) -> int:
     """Store the board's position and give a short hash, or -1 if it was reached as cheaply."""
     frontier = search.frontier

@@ -161,7 +161,7 @@ def list_moves(board: Board, settings: Settings, moves: Numbers) -> int:
     return listed
 
 
-@compiled(inline=True)
+@compiled
 def stop_cost(board: Board, settings: Settings, tally: Tally, to_beat: int) -> int:
     w, empty = settings.weights, tally.empty_columns
     if tally.turned_up:
@@ -179,7 +179,7 @@ def stop_cost(board: Board, settings: Settings, tally: Tally, to_beat: int) -> i
     return cost
 
 
-@compiled(inline=True)
+@compiled
 def column_cost(board: Board, settings: Settings, column: int) -> int:
     w, cards = settings.weights, board.cards
     bottom, height = board.face_down[column], board.heights[column]
@@ -225,7 +225,7 @@ def column_cost(board: Board, settings: Settings, column: int) -> int:
     return int(cost + fine // _FINE)
 
 
-@compiled(inline=True)
+@compiled
 def _prospects(board: Board, w: Weights) -> int:
     """What the top cards promise for the next few moves."""
     # Sets of ranks, one bit for each: those on top, and those that a run needs in order to

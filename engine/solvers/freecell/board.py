@@ -39,20 +39,20 @@ def pack(table: Table) -> bytes:
     return bytes(board)
 
 
-@compiled(inline=True)
+@compiled
 def fits(card: int, beneath: int) -> bool:
     """One rank lower and of the other colour: the next card up, with one suit bit flipped."""
     difference = (card + 1) ^ beneath
     return (difference == OTHER_COLOUR) | (difference == OTHER_COLOUR ^ TWIN)
 
 
-@compiled(inline=True)
+@compiled
 def next_home(board: Bytes, suit: int) -> int:
     """The card that this suit's foundation takes next. After the king, that is no card."""
     return suit + int(board[suit]) + 1
 
 
-@compiled(inline=True)
+@compiled
 def is_safe(board: Bytes, card: int) -> bool:
     """No win needs this card, which is next for its foundation, to hold another."""
     rank, suit = card & RANK_MASK, card & SUIT_MASK
@@ -62,7 +62,7 @@ def is_safe(board: Bytes, card: int) -> bool:
     return bool((others >= rank - 1) | ((others >= rank - 2) & (board[suit ^ TWIN] >= rank - 3)))
 
 
-@compiled(inline=True)
+@compiled
 def is_two_way(board: Bytes, step: int) -> bool:
     """The step can be played back. After any other, no moves lead back to this position."""
     card = step & CARD_MASK

@@ -20,6 +20,9 @@ __all__ = ["DIFFICULTY_CUTS", "can_search", "load", "search", "shorten"]
 
 # The work that one to four fifths of the winnable deals stay within.
 DIFFICULTY_CUTS = {"klondike-1": (247, 272, 292, 333), "klondike-3": (297, 325, 381, 1584)}
+# A draw-three search and the same in draw one take turns, up to each of these amounts of work.
+TURNS = (20_000, 100_000, 300_000, 600_000)
+EASIER_BYTES = 30_000_000
 
 
 def load() -> None:
@@ -42,5 +45,19 @@ def can_search(table: Table) -> bool:
 
 def search(table: Table, budget: Budget) -> Outcome:
     searching = KlondikeSearch(table)
+    if table.game.deal_size > 1 and _is_lost_in_draw_one(searching, budget):
+        return "lost", [], searching.work
     verdict = searching.run(budget)
     return verdict, searching.moves() if verdict == "won" else [], searching.work
+
+
+def _is_lost_in_draw_one(searching: KlondikeSearch, budget: Budget) -> bool:
+    """Draw one can copy any win of draw three, and its losses are much sooner proven."""
+    easier = None
+    for work in TURNS:
+        if searching.run(budget, work) != "unknown" or budget.spent:
+            break
+        easier = easier or KlondikeSearch(searching.table, memory_bytes=EASIER_BYTES, draw_one=True)
+        if (verdict := easier.run(budget, work)) != "unknown":
+            return verdict == "lost"
+    return False

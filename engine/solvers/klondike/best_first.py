@@ -32,9 +32,17 @@ def weights_for(setup: Setup) -> Weights:
 
 class KlondikeSearch(ExactSearch):
     def __init__(
-        self, table: Table, *, rules: int = pruning.ALL_RULES, memory_bytes: int = MEMORY_BYTES
+        self,
+        table: Table,
+        *,
+        rules: int = pruning.ALL_RULES,
+        memory_bytes: int = MEMORY_BYTES,
+        draw_one: bool = False,
     ) -> None:
+        """With `draw_one` the game may be easier than the table's, so only a loss carries over."""
         self._setup, position = read(table)
+        if draw_one:
+            self._setup = self._setup._replace(deal_size=1)
         self._rules = rules
         self._weights = weights_for(self._setup)
         start = np.zeros((1, WORDS), np.int64)

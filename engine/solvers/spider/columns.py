@@ -69,7 +69,7 @@ def new_columns(capacity: int) -> Columns:
     return Columns(columns, np.zeros(2 * capacity, np.int64), np.array([FLOORS], np.int64))
 
 
-@compiled(inline=True)
+@compiled
 def scramble(number: int) -> int:
     """A hash. Multiplying mixes the low bits upwards, and each shift folds the high bits back."""
     number *= _MULTIPLIER
@@ -77,12 +77,12 @@ def scramble(number: int) -> int:
     return number ^ number >> _HALF_WORD
 
 
-@compiled(inline=True)
+@compiled
 def is_empty(column: int) -> bool:
     return column < FLOORS
 
 
-@compiled(inline=True)
+@compiled
 def with_run(
     columns: Columns, below: int, top: int, length: int, face_down: bool, stage: int
 ) -> int:
@@ -126,7 +126,7 @@ def uncovered(columns: Columns, column: int, stage: int) -> int:
     return with_run(columns, pile.below, pile.top, pile.length, False, stage)
 
 
-@compiled(inline=True)
+@compiled
 def taken_from(columns: Columns, column: int, count: int) -> int:
     pile = columns.all[column]
     if count < pile.length:
@@ -137,7 +137,7 @@ def taken_from(columns: Columns, column: int, count: int) -> int:
     return int(pile.lifted)
 
 
-@compiled(inline=True)
+@compiled
 def put_on(columns: Columns, column: int, top: int, count: int, stage: int) -> int:
     """The column after the run of `count` cards that ends in `top` lands on it."""
     pile = columns.all[column]
@@ -148,7 +148,7 @@ def put_on(columns: Columns, column: int, top: int, count: int, stage: int) -> i
     return with_run(columns, column, top, count, False, stage)
 
 
-@compiled(inline=True)
+@compiled
 def dealt_on(columns: Columns, column: int, stock: Array) -> int:
     """The column after the next deal. `stock[stage]` holds the cards that end that stage."""
     pile = columns.all[column]

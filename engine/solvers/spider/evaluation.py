@@ -106,14 +106,14 @@ def _rate(evaluator: Evaluator, columns: Columns, column: int) -> None:
     pile.cost, pile.rated = cost, True
 
 
-@compiled(inline=True)
+@compiled
 def _column_cost(evaluator: Evaluator, columns: Columns, column: int) -> int:
     if not columns.all[column].rated:
         _rate(evaluator, columns, column)
     return int(columns.all[column].cost)
 
 
-@compiled(inline=True)
+@compiled
 def sum_columns(
     evaluator: Evaluator, columns: Columns, position: Array, stage: int, inputs: Array
 ) -> int:
@@ -129,7 +129,7 @@ def sum_columns(
     return cost
 
 
-@compiled(inline=True)
+@compiled
 def cost_after(
     evaluator: Evaluator, columns: Columns, stage: int, inputs: Array, old: Pair, new: Pair
 ) -> int:
@@ -139,7 +139,7 @@ def cost_after(
     return gained - lost + network_cost(evaluator, stage, inputs, old, new)
 
 
-@compiled(inline=True)
+@compiled
 def network_cost(evaluator: Evaluator, stage: int, inputs: Array, old: Pair, new: Pair) -> int:
     """The network's part of the cost, once two rated columns have replaced two others."""
     shares, outputs = evaluator.shares, evaluator.weights.outputs

@@ -130,7 +130,7 @@ def outlook_of(stock: Array, on_table: bytes, stage: int) -> Array:
     return outlook.reshape(STAGES, CARD_ROOM)
 
 
-@compiled(inline=True)
+@compiled
 def fit(card: int, beneath: int) -> int:
     if beneath == card + 1:
         return IN_SUIT
@@ -138,18 +138,18 @@ def fit(card: int, beneath: int) -> int:
     return OFF_SUIT if (beneath - card) & RANK_MASK == 1 else BREAK
 
 
-@compiled(inline=True)
+@compiled
 def _claim(kind: int, card: int) -> int:
     return FEATURES + kind * CARD_ROOM + card
 
 
-@compiled(inline=True)
+@compiled
 def _append(out: Array, listed: int, feature: int) -> int:
     out[listed] = feature
     return listed + 1
 
 
-@compiled(inline=True)
+@compiled
 def list_features(
     columns: Columns, column: int, stock: Array, outlook: Array, out: Array
 ) -> tuple[int, int]:

@@ -11,7 +11,7 @@ from engine.solvers.spider.trail import DEAL, pack_move
 _NO_SLOT = -1
 
 
-@compiled(inline=True)
+@compiled
 def extend_trail(search: Search, parent: int, move: int) -> int:
     progress = search.progress[0]
     entry = search.trail[progress.trail_size]
@@ -20,7 +20,7 @@ def extend_trail(search: Search, parent: int, move: int) -> int:
     return int(progress.trail_size - 1)
 
 
-@compiled(inline=True)
+@compiled
 def offer_moves(search: Search, position: Candidate, entry: int) -> None:
     """`entry` is the position's place in the trail."""
     columns, evaluator, progress = search.columns, search.evaluator, search.progress[0]
@@ -73,7 +73,7 @@ def offer_moves(search: Search, position: Candidate, entry: int) -> None:
                     child.parent, child.move, child.move_count = entry, move, move_count
 
 
-@compiled(inline=True)
+@compiled
 def offer_deal(search: Search, position: Candidate, entry: int) -> None:
     """Fill any empty columns first: as steps of their own, such moves would never make the beam."""
     columns, evaluator, progress = search.columns, search.evaluator, search.progress[0]

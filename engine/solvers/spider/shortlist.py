@@ -44,13 +44,13 @@ def new_shortlist(capacity: int) -> Shortlist:
     )
 
 
-@compiled(inline=True)
+@compiled
 def clear(shortlist: Shortlist) -> None:
     tally = shortlist.tally[0]
     tally.size, tally.cutoff = 0, NO_CUTOFF
 
 
-@compiled(inline=True)
+@compiled
 def add(shortlist: Shortlist, cost: int) -> Candidate:
     """Make room for a candidate that is under the cutoff. The caller fills it in."""
     tally = shortlist.tally[0]

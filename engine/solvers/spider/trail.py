@@ -15,7 +15,7 @@ _FIELD_BITS = 4
 _FIELD_MASK = (1 << _FIELD_BITS) - 1
 
 
-@compiled(inline=True)
+@compiled
 def pack_move(source: int, target: int, count: int) -> int:
     return (count << _FIELD_BITS | target) << _FIELD_BITS | source
 

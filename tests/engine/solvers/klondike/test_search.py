@@ -87,6 +87,24 @@ def test_no_rule_changes_a_verdict_alone_or_with_the_others(name):
     assert min(verdicts["won"], verdicts["lost"]) > 50
 
 
+def test_a_loss_in_draw_one_is_a_loss_in_draw_three():
+    losses = 0
+    for seed in range(400):
+        table = small("klondike-3", seed, home=seed % 7)
+        easier = KlondikeSearch(table, memory_bytes=10_000_000, draw_one=True)
+        if easier.run(Budget(float("inf")), 20_000) == "lost":
+            assert verdict(table, rules=0, work=20_000) != "won", seed
+            losses += 1
+    assert losses > 50
+
+
+def test_a_long_draw_three_search_is_ended_by_the_loss_in_draw_one():
+    table = deal(GAMES["klondike-3"], "tune-1158")
+    found = solvers.solve(table, 60)
+    assert found.verdict == "lost"
+    assert verdict(table, pruning.ALL_RULES, work=2 * found.work) == "unknown"
+
+
 @each_game
 def test_no_position_on_the_way_to_a_win_is_called_lost(name):
     for seed in range(8):
