@@ -263,11 +263,14 @@ async def test_a_start_after_redis_was_flushed_keeps_the_rebuilt_boards(site, op
 
 
 async def test_the_archive_and_empty_periods_put_no_board_in_redis(site):
-    late = await site.win(await site.guest(), TODAY - timedelta(days=2))
+    await site.win(await site.guest())
+    await site.travel(days=2)
+    await site.index.forget()
+    late = await site.win(await site.guest(), TODAY)
     assert (late["status"], late["rank"]) == ("late", None)
     assert (await site.board("1999-01"))["player_count"] == 0
     assert await site.boards_in_redis() == set()
-    await site.board()
+    await site.board(TODAY)
     assert await site.boards_in_redis() == {str(TODAY)}
 
 
