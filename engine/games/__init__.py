@@ -22,6 +22,8 @@ GAMES: dict[str, Game] = {
         FreeCell("freecell", "FreeCell", "SHDC"),
     )
 }
+# A user may add to GAMES.
+_BUILT_IN = tuple(GAMES.values())
 
 
 def game_named(name: str) -> Game:
@@ -29,6 +31,12 @@ def game_named(name: str) -> Game:
     if game := GAMES.get(name) or GAMES.get(name.strip().lower()):
         return game
     raise UnknownGame(f"No game is called {name[:64]!r}: try {', '.join(GAMES)}.")
+
+
+def built_in_twin(game: Game) -> Game | None:
+    """The built-in game with the same rules and cards. A user's subclass has none."""
+    same = (own for own in _BUILT_IN if (type(own), own.suits) == (type(game), game.suits))
+    return next(same, None)
 
 
 def most_alike(game: Game, names: Iterable[str]) -> str:

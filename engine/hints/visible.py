@@ -9,10 +9,10 @@ from typing import Protocol, cast
 
 from msgspec.structs import replace
 
+from engine.games import built_in_twin
 from engine.hints import reasons
 from engine.hints.hint import Hint, from_visible_cards
 from engine.hints.view import View
-from engine.hints.weights import tuned_as
 from engine.play import Step
 from engine.rules import Game
 from engine.solvers.families import loaded
@@ -74,6 +74,6 @@ def _ask_game(view: View) -> Hint:
 
 
 def _lookahead_of(game: Game) -> str | None:
-    if game.hints is None or tuned_as(game) is None:
+    if game.hints is None or built_in_twin(game) is None:
         return None
     return getattr(import_module(game.hints), "LOOKAHEAD", None)

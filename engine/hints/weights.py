@@ -5,21 +5,14 @@ from pathlib import Path
 
 from msgspec import json
 
-from engine.games import GAMES
+from engine.games import built_in_twin
 from engine.rules import Game
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.json")
 
 
-def tuned_as(game: Game) -> str | None:
-    """The built-in game with the same rules and cards. A user's subclass has none."""
-    tuned = (GAMES[name] for name in all_weights())
-    same = (own for own in tuned if (type(own), own.suits) == (type(game), game.suits))
-    return next((own.name for own in same), None)
-
-
 def weights_of(game: Game) -> dict[str, int]:
-    return all_weights()[tuned_as(game) or game.name]
+    return all_weights()[(built_in_twin(game) or game).name]
 
 
 @cache

@@ -9,11 +9,11 @@ from collections.abc import Iterator
 from functools import cache, partial
 from heapq import heappop, heappush
 
+from engine.games import built_in_twin
 from engine.hints import reasons
 from engine.hints.hint import Hint, from_visible_cards
 from engine.hints.simple.strategy import Strategy
 from engine.hints.view import TURNED_UP, Columns, MoveTuple, View, after_move, face_up
-from engine.hints.weights import tuned_as
 from engine.play import Deal, Move
 
 # Counted in moves imagined. Costing a column not seen before is the slow part, and is not
@@ -31,7 +31,7 @@ def planned_hint(view: View, strategy: Strategy) -> Hint:
     On an open table this stands in for the solver, and offers only a move that cannot be
     played back: any other might undo the solver's last hint, and so start a circle.
     """
-    if tuned_as(view.game) is None:
+    if built_in_twin(view.game) is None:
         strategy = strategy._replace(moves=partial(_allowed_moves, strategy))
     legal = set(view.as_table().legal_moves())
     openings = [move for move in strategy.moves(view, view.columns) if Move(*move) in legal]

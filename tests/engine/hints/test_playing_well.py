@@ -1,6 +1,7 @@
 """Whole games by hints alone: they end, waste no move, and each reason is true."""
 
 import re
+from importlib import import_module
 from itertools import pairwise
 
 import pytest
@@ -69,6 +70,18 @@ def test_hints_end_without_a_circle_and_say_what_is_so(name):
             if hint.why == reasons.FILL:
                 assert following.why in (reasons.FILL, reasons.DEAL)
     assert "Turns a card up." in whys
+
+
+@pytest.mark.parametrize("name", [name for name in GAMES if name != "freecell"])
+def test_a_built_in_game_gets_its_lookaheads_hints(name):
+    simple = import_module(GAMES[name].hints)
+    lookahead, table, differ = import_module(simple.LOOKAHEAD), deal(GAMES[name], "20"), False
+    while not differ:
+        view = View.of(table)
+        hint = visible_hint(view)
+        assert hint == lookahead.hint(view)
+        differ = hint != simple.visible_hint(view)
+        table.play(hint.move)
 
 
 def test_no_move_is_wasted_before_a_deal():
