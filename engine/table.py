@@ -172,7 +172,8 @@ class Table:
 
     def _move(self, move: Move) -> None:
         source, target, count, up = move.source, move.target, move.count, self.up
-        if not (0 <= source < len(up) and 0 <= target < len(up)):
+        piles = len(up)
+        if source < 0 or source >= piles or target < 0 or target >= piles:
             raise IllegalMove(Reason.NO_SUCH_COLUMN)
         if source == target:
             raise IllegalMove(Reason.SAME_COLUMN)
@@ -189,9 +190,10 @@ class Table:
         # Only an ace can end a run; skipping the calls matters in a replay.
         if not left or left[-1] & RANK_MASK == ACE:
             self._settle(source)
-        if group[-1] & RANK_MASK == ACE:
+        rank = group[-1] & RANK_MASK
+        if rank == ACE:
             self._settle(target)
-        elif group[-1] & RANK_MASK == KING and self.game.foundations:
+        elif rank == KING and self.game.foundations:
             self._count_foundations()
 
     def _undo(self) -> None:

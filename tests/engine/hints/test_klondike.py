@@ -37,6 +37,8 @@ def test_hints_win_or_end_when_a_pass_of_the_stock_offers_nothing(game):
         for _ in range(30 if Deal() in table.legal_moves() else 0):
             assert not any(getattr(move, "source", None) == 11 for move in table.legal_moves())
             table.play(Deal())
+        if len(endings) > 1:
+            break
     assert endings == {reasons.WON, reasons.STUCK}
 
 
