@@ -8,8 +8,8 @@ from bench.solvers.report import heading, row
 # The deals, and the options that keep each one's search busy for some milliseconds.
 RUNS = {
     "spider-4": (1200, {"seconds": 0.5}),
-    "klondike-3": (40, {"seconds": 0.5, "shorten": 5}),
-    "freecell": (60, {"seconds": 0.5, "shorten": 5}),
+    "klondike-3": (100, {"seconds": 0.2, "shorten": 0.25}),
+    "freecell": (4000, {"seconds": 0.5}),
 }
 TARGET = 1.8
 
