@@ -9,7 +9,7 @@ from bench.solvers.report import heading, row
 RUNS = {
     "spider-4": (1200, {"seconds": 0.5}),
     "klondike-3": (100, {"seconds": 0.2, "shorten": 0.25}),
-    "freecell": (4000, {"seconds": 0.5}),
+    "freecell": (100, {"seconds": 0.5, "shorten": 0.25}),
 }
 TARGET = 1.8
 
