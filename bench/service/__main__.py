@@ -14,11 +14,12 @@ from bench.service import report
 from bench.service.back_office import measure_import, measure_staff
 from bench.service.board_size import measure_board_size, measure_stats
 from bench.service.hint_flood import measure_hint_flood
-from bench.service.install import install_of, new_database
+from bench.service.install import NEWCOMERS, install_of, new_database
 from bench.service.load import FINAL_TIME
 from bench.service.outage import measure_outage
 from bench.service.plays import USUAL_MOVES, paddable_deal, win_body
 from bench.service.rebuilding import fill_bare_board, measure_rebuild
+from bench.service.release import measure_release
 from bench.service.replaying import measure_replay
 from bench.service.rush import measure_fairness, measure_rush
 from bench.service.throughput import SLOWEST_MS, first_wins, measure_storage, measure_throughput
@@ -32,6 +33,7 @@ ON_BOARDS = (
     "rebuild",
     "size",
     "throughput",
+    "release",
     "storage",
     "hints",
     "rush",
@@ -42,7 +44,8 @@ ON_BOARDS = (
     "import",
 )
 SECTIONS = ("replay", "workers", *ON_BOARDS)
-SMALL_BOARD, NEWCOMERS = 1000, 100_000
+SMALL_BOARD = 1000
+LAST_RELEASE = "60ba8bbd53f13fa35348152cb3832296044e3c2e"
 
 
 @click.command()
@@ -93,6 +96,8 @@ async def _measure(
             await measure_board_size(large, small, body)
         if "throughput" in sections:
             await measure_throughput(large, body, wins)
+        if "release" in sections:
+            await measure_release(large, stores.settings, LAST_RELEASE, body, wins)
         if "stats" in sections:
             await measure_stats(small)
         if "storage" in sections:

@@ -5,11 +5,13 @@ from random import Random
 from urllib.request import urlopen
 
 from bench.service import bare
+from bench.service.checkout import BARE
 from bench.service.install import Install, player_id
 from bench.service.load import ROUNDS, SECONDS, Load, rates
 from bench.service.plays import GAME
 from bench.service.report import compare, state
 
+DAILY_PATH = f"/v1/dailies/{GAME.name}/today"
 # Ten million wins a day are 116 a second.
 WINNERS, WINNERS_PAUSE_MS = 4, 25
 SLOWEST_MS = 10_000_000
@@ -29,12 +31,11 @@ def around_random_players(install: Install) -> list[str]:
 
 async def measure_throughput(install: Install, body: bytes, wins: list[str]) -> None:
     redis = install.backend.redis.client
-    daily_path = f"/v1/dailies/{GAME.name}/today"
     with install.serving() as url:
-        with await asyncio.to_thread(urlopen, url + daily_path) as daily:
+        with await asyncio.to_thread(urlopen, url + DAILY_PATH) as daily:
             await redis.set(bare.DAILY_KEY, daily.read())
-        with install.serving("bench.service.bare", "/daily") as bare_url:
-            ours, baseline = await rates([Load(url, [daily_path]), Load(bare_url, ["/daily"])])
+        with install.serving(BARE, "/daily") as bare_url:
+            ours, baseline = await rates([Load(url, [DAILY_PATH]), Load(bare_url, ["/daily"])])
             compare("today's daily", ours, baseline, "/s", "≥ 0.8")
 
             top = Load(url, [install.top_path])
