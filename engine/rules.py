@@ -9,7 +9,6 @@ from functools import cached_property
 from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
 from engine.errors import BadLayout, Reason
-from engine.play import Move, Step
 
 if TYPE_CHECKING:
     from engine.table import Table
@@ -137,7 +136,3 @@ class Game(ABC):
                 f"The stock has {len(stock)} cards, but must hold whole deals of {self.deal_size},"
                 f" and at most {self.stock_size} cards."
             )
-
-    def counts_towards_pace(self, step: Step) -> bool:
-        """A move to a foundation does not, so that a client may finish a game by itself."""
-        return not (isinstance(step, Move) and step.target in self.foundations)

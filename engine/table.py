@@ -188,7 +188,7 @@ class Table:
         up[source] = left
         up[target] += group
         # Only an ace can end a run; skipping the calls matters in a replay.
-        if not left or left[-1] & RANK_MASK == ACE:
+        if left[-1] & RANK_MASK == ACE if left else self.down[source]:
             self._settle(source)
         rank = group[-1] & RANK_MASK
         if rank == ACE:

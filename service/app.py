@@ -15,7 +15,6 @@ from service.dailies.routes import dailies_router
 from service.events.routes import events_router
 from service.figures.routes import figures_router
 from service.http.admission import Admission
-from service.http.cors import cors_for
 from service.http.errors import problem_response
 from service.http.gateway import Gateway
 from service.http.pages import table_router
@@ -57,7 +56,6 @@ def app_for(backend: Backend) -> Gateway:
         lifespan=[lifespan],
         state=State(shared | {"admission": Admission()}),
         exception_handlers={Exception: problem_response},
-        cors_config=cors_for(backend.settings.cors_origins),
         # service.http.reference writes the document, and service.runtime.logs sets up logging.
         openapi_config=None,
         logging_config=None,

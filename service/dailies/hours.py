@@ -29,13 +29,11 @@ class Hours(Struct, frozen=True):
 
 def today_among(known: Mapping[date, Hours], now: datetime, zone: ZoneInfo) -> date:
     """Stored hours win over the zone, which may have changed since they were stored."""
-    today = now.astimezone(zone).date()
     for day, hours in known.items():
         if hours.opens_at <= now < hours.closes_at:
             return day
-        if hours.closes_at <= now:
-            today = max(today, day + ONE_DAY)
-    return today
+    after_closed = [day + ONE_DAY for day, hours in known.items() if hours.closes_at <= now]
+    return max([now.astimezone(zone).date(), *after_closed])
 
 
 def plan_hours(

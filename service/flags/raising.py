@@ -3,11 +3,9 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from datetime import timedelta
-from itertools import compress
-from operator import sub
-from typing import cast
 
-from engine import Action, Game, Step, Undo
+from engine import Action, Game, Move, Undo
+from engine.replay import times_of
 from service.flags.names import BITS, Flag
 
 # Allows for the time that a request takes, and for clocks that run a little apart.
@@ -26,10 +24,12 @@ def raised_flags(
     min_ms_per_move: int,
 ) -> int:
     """The bits for a verified win. `open_for` is the time since its daily opened."""
-    paced, gaps = _pace(game, moves, move_count)
+    paced, times = _paced(game, moves, move_count), times_of(moves)
+    # The time before the first move is no gap between moves.
+    gaps = sorted([times[at] - times[at - 1] for at in paced if at])
     raised = {
-        Flag.TOO_FAST: time_ms < paced * min_ms_per_move,
-        Flag.BURST: 2 * bisect_left(gaps, min_ms_per_move / 4) > paced,
+        Flag.TOO_FAST: time_ms < len(paced) * min_ms_per_move,
+        Flag.BURST: 2 * bisect_left(gaps, min_ms_per_move / 4) > len(paced),
         Flag.EVEN_PACE: _are_even(gaps),
         Flag.CLOCK_AHEAD: time_ms > open_for.total_seconds() * 1000 + CLOCK_SLACK_MS,
         Flag.UNDER_PAR: move_count <= par,
@@ -38,19 +38,20 @@ def raised_flags(
     return sum(BITS[flag] for flag, is_raised in raised.items() if is_raised)
 
 
-def _pace(game: Game, moves: Sequence[Action], move_count: int) -> tuple[int, list[int]]:
-    """How many standing moves count towards the pace, and the sorted gaps that came before them.
+def _paced(game: Game, moves: Sequence[Action], move_count: int) -> Sequence[int]:
+    """Where the moves are that count towards the pace.
 
-    Undos and what they took back are left out, since a held key makes them fast and even.
+    Undos and what they took back do not, since a held key makes them fast and even. Nor do moves
+    to a foundation, so that a client may finish a game by itself.
     """
-    times = [int(move.at_ms or 0) for move in moves]
-    gaps = list(map(sub, times, [0, *times]))
-    if move_count < len(moves):
-        standing = _standing(moves)
-        moves, gaps = [moves[at] for at in standing], [gaps[at] for at in standing]
-    counted = list(map(game.counts_towards_pace, cast("Sequence[Step]", moves)))
-    # The time before the first move is no gap between moves.
-    return sum(counted), sorted(compress(gaps[1:], counted[1:]))
+    standing = _standing(moves) if move_count < len(moves) else range(len(moves))
+    if not game.foundations:
+        return standing
+    return [
+        at
+        for at in standing
+        if not (isinstance(move := moves[at], Move) and move.target in game.foundations)
+    ]
 
 
 def _standing(moves: Sequence[Action]) -> list[int]:

@@ -1,30 +1,38 @@
 """Which pages may call the API from a browser."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
+from litestar import Litestar
 from litestar.config.cors import CORSConfig
 
 PREFLIGHT_KEPT_SECONDS = 7200
-EXPOSED_HEADERS = ["ETag", "Retry-After", "X-Request-Id"]
+
+Header = tuple[bytes, bytes]
+
+_EXPOSED = b"access-control-expose-headers", b"ETag, Retry-After, X-Request-Id"
 
 
-def cors_for(origins: Sequence[str]) -> CORSConfig:
-    return CORSConfig(
-        allow_origins=list(origins),
-        allow_methods=["GET", "HEAD", "POST", "PUT", "PATCH", "DELETE"],
-        expose_headers=EXPOSED_HEADERS,
-        max_age=PREFLIGHT_KEPT_SECONDS,
-    )
+class Cors:
+    def __init__(self, origins: Sequence[str]) -> None:
+        self._config = CORSConfig(
+            allow_origins=list(origins),
+            allow_methods=["GET", "HEAD", "POST", "PUT", "PATCH", "DELETE"],
+            max_age=PREFLIGHT_KEPT_SECONDS,
+        )
+        # An app of its own: before the routes, Litestar's middleware would slow every request.
+        self.preflights = Litestar(
+            cors_config=self._config, openapi_config=None, logging_config=None
+        )
+
+    def headers_for(self, request_headers: Iterable[Header]) -> Sequence[Header]:
+        if self._config.is_allow_all_origins:
+            # Even with no `Origin`: a CDN may hand this answer to a browser, and ignore `Vary`.
+            return (b"access-control-allow-origin", b"*"), _EXPOSED
+        origin = dict(request_headers).get(b"origin")
+        if origin and self._config.is_origin_allowed(origin.decode("latin-1")):
+            return (b"access-control-allow-origin", origin), _EXPOSED, (b"vary", b"Origin")
+        return ()
 
 
-def headers_for_everyone(origins: Sequence[str]) -> list[tuple[bytes, bytes]]:
-    """What to send even to a request that names no origin.
-
-    A CDN may keep that answer and then hand it to a browser, since many ignore `Vary`.
-    """
-    if "*" not in origins:
-        return []
-    return [
-        (b"access-control-allow-origin", b"*"),
-        (b"access-control-expose-headers", ", ".join(EXPOSED_HEADERS).encode()),
-    ]
+def is_preflight(method: str, request_headers: Iterable[Header]) -> bool:
+    return method == "OPTIONS" and bool(dict(request_headers).get(b"origin"))

@@ -10,11 +10,12 @@ import structlog
 from litestar.types import ASGIApp, Message, Receive, Scope, Send
 from prometheus_client import Counter, Histogram
 
-from service.http.cors import headers_for_everyone
+from service.http.cors import Cors, is_preflight
 from service.runtime.metrics import REQUEST_SECONDS, REQUESTS
 
 _LOG_FIELDS = "winnable.log"
 _METHODS = {"GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS"}
+_NOT_CACHED = b"cache-control", b"no-store"
 # Polled all day: logged only when they fail for a reason other than a wait.
 _PROBES = {"/healthz", "/readyz", "/metrics"}
 
@@ -30,7 +31,7 @@ def log_fields(scope: Scope) -> dict[str, object]:
 class Gateway:
     def __init__(self, app: ASGIApp, cors_origins: Sequence[str] = ()) -> None:
         self.app = app
-        self._cors_headers = headers_for_everyone(cors_origins)
+        self._cors = Cors(cors_origins)
 
     async def __call__(self, scope: Any, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
@@ -43,6 +44,8 @@ class Gateway:
             scope = {**scope, "method": "GET"}
         fields = scope[_LOG_FIELDS] = {"request_id": request_id}
         status = 500
+        app = self._cors.preflights if is_preflight(method, scope["headers"]) else self.app
+        cors_headers = self._cors.headers_for(scope["headers"])
 
         async def send_with_headers(message: Message) -> None:
             nonlocal status
@@ -50,16 +53,15 @@ class Gateway:
                 status = message["status"]
                 headers = message["headers"] = list(message["headers"])
                 sent = dict(headers)
-                if b"cache-control" not in sent:
-                    headers.append((b"cache-control", b"no-store"))
-                if b"access-control-allow-origin" not in sent:
-                    headers += self._cors_headers
+                for header in _NOT_CACHED, *cors_headers:
+                    if header[0] not in sent:
+                        headers.append(header)
                 headers.append((b"x-request-id", request_id.encode()))
                 headers.append((b"x-content-type-options", b"nosniff"))
             await send(message)
 
         try:
-            await self.app(scope, receive, send_with_headers)
+            await app(scope, receive, send_with_headers)
         finally:
             seconds = perf_counter() - began
             route = scope.get("path_template") or "other"

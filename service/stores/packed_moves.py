@@ -4,6 +4,7 @@ import struct
 from collections.abc import Sequence
 
 from engine import Action, Deal, Move, Undo
+from engine.replay import times_of
 
 UNTIMED, TIMED = 1, 2
 # A move is from (4 bits), to (4 bits) and count (8 bits). No move has a count of 0.
@@ -17,8 +18,7 @@ def pack_moves(moves: Sequence[Action]) -> bytes:
 
 def pack_timed_moves(moves: Sequence[Action]) -> bytes:
     """For legal moves with checked times."""
-    times = [int(move.at_ms or 0) for move in moves]
-    return struct.pack(f"<B{len(moves)}H{len(moves)}I", TIMED, *_codes(moves), *times)
+    return struct.pack(f"<B{len(moves)}H{len(moves)}I", TIMED, *_codes(moves), *times_of(moves))
 
 
 def without_times(timed: bytes) -> bytes:

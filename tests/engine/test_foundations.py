@@ -5,7 +5,7 @@ from random import Random
 import pytest
 from msgspec.structs import replace
 
-from engine import GAMES, BadLayout, Column, Deal, Move, Role, Table, deal, lay_out, layout_of
+from engine import GAMES, BadLayout, Column, Deal, Move, Table, deal, lay_out, layout_of
 from engine.cards import rank_of, suit_of
 from engine.games.foundations import goes_on
 from engine.spots import best_spots
@@ -21,7 +21,9 @@ def tables(name, deals=8, length=60):
     for seed in range(deals):
         table = deal(GAMES[name], f"walk-{seed}")
         while table.move_count < length and (steps := list(table.legal_moves())):
-            home = [step for step in steps if not table.game.counts_towards_pace(step)]
+            home = [
+                step for step in steps if step != Deal() and step.target in table.game.foundations
+            ]
             table.play(rng.choice(home if home and rng.random() < 0.7 else steps))
             yield table
 
@@ -33,7 +35,7 @@ def piles(game, drawn, stock=""):
 
 
 @pytest.mark.parametrize("name", FOUNDATION_GAMES)
-def test_foundations_go_up_in_suit_and_their_moves_are_not_paced(name):
+def test_foundations_go_up_in_suit(name):
     most_home = 0
     for table in tables(name):
         home = [table.up[number] for number in table.game.foundations]
@@ -41,10 +43,6 @@ def test_foundations_go_up_in_suit_and_their_moves_are_not_paced(name):
             assert [(suit_of(card), rank_of(card)) for card in cards] == [
                 (suit, rank) for rank in range(1, len(cards) + 1)
             ]
-        sent = [
-            s for s in table.steps if s != Deal() and table.role_of(s.target) is Role.FOUNDATION
-        ]
-        assert sum(map(table.game.counts_towards_pace, table.steps)) == table.move_count - len(sent)
         most_home = max(most_home, sum(map(len, home)))
     assert most_home >= 3
 
