@@ -14,7 +14,7 @@ from bench.service import report
 from bench.service.back_office import measure_import, measure_staff
 from bench.service.board_size import measure_board_size, measure_stats
 from bench.service.hint_flood import measure_hint_flood
-from bench.service.install import NEWCOMERS, install_of, new_database
+from bench.service.install import install_of, new_database
 from bench.service.load import FINAL_TIME
 from bench.service.outage import measure_outage
 from bench.service.plays import USUAL_MOVES, paddable_deal, win_body
@@ -45,7 +45,8 @@ ON_BOARDS = (
 )
 SECTIONS = ("replay", "workers", *ON_BOARDS)
 SMALL_BOARD = 1000
-LAST_RELEASE = "60ba8bbd53f13fa35348152cb3832296044e3c2e"
+# The large install is sent most of the wins.
+NEWCOMERS_OF_LARGE, NEWCOMERS_OF_SMALL = 200_000, 100_000
 
 
 @click.command()
@@ -82,26 +83,27 @@ async def _measure(
         return
 
     async with AsyncExitStack() as stack:
+        sizes = (players, NEWCOMERS_OF_LARGE), (SMALL_BOARD, NEWCOMERS_OF_SMALL)
         large, small = [
             await stack.enter_async_context(
-                install_of(await new_database(stores.settings, number), solved, size, NEWCOMERS)
+                install_of(await new_database(stores.settings, number), solved, *size)
             )
-            for number, size in enumerate((players, SMALL_BOARD), 1)
+            for number, size in enumerate(sizes, 1)
         ]
         await (measure_rebuild(large) if "rebuild" in sections else fill_bare_board(large))
         await large.fill_redis()
         await small.fill_redis()
-        wins = first_wins(large, NEWCOMERS)
+        wins = first_wins(large)
         if "size" in sections:
             await measure_board_size(large, small, body)
         if "throughput" in sections:
             await measure_throughput(large, body, wins)
         if "release" in sections:
-            await measure_release(large, stores.settings, LAST_RELEASE, body, wins)
+            await measure_release(large, solved, body, wins)
         if "stats" in sections:
             await measure_stats(small)
         if "storage" in sections:
-            await measure_storage(small, body, first_wins(small, NEWCOMERS))
+            await measure_storage(small, body, first_wins(small))
         if "rush" in sections:
             await measure_rush(large, body, wins, plot)
         if "fairness" in sections:

@@ -57,6 +57,14 @@ class Checkout:
 OURS = Checkout(Path(__file__).parents[2], Path(sys.executable).parent)
 
 
+def check_out(commit: str, folder: Path) -> Checkout:
+    """A commit of this repository, with the packages that it locked."""
+    subprocess.run(["git", "clone", "-q", "--no-checkout", OURS.folder, folder], check=True)
+    subprocess.run(["git", "checkout", "-q", "--detach", commit], cwd=folder, check=True)
+    subprocess.run(["uv", "sync", "-q", "--frozen"], cwd=folder, check=True)
+    return Checkout(folder, folder / ".venv" / "bin")
+
+
 @contextmanager
 def _environment(stores: Settings, settings: dict[str, str]) -> Iterator[dict[str, str]]:
     with shared_environment(stores) as environment:

@@ -20,9 +20,6 @@ from service.leaderboards.board import Board
 from service.settings import Settings
 from service.stores.database import one_connection
 
-# The players who have not won yet, and so can send first wins.
-NEWCOMERS = 100_000
-
 
 def player_id(number: int) -> UUID:
     return UUID(md5(str(number).encode()).hexdigest())
@@ -33,6 +30,8 @@ class Install:
     backend: Backend
     folder: Path
     ranked: int
+    # The players who have not won yet.
+    newcomers: int
     boards: list[Board]
 
     @property
@@ -87,7 +86,7 @@ async def install_of(
         await add_players(settings, OURS, today, ranked, newcomers)
         periods = await backend.database.fetchval("SELECT periods_of($1)", today)
         boards = [Board(GAME.name, period) for period in periods]
-        yield Install(backend, Path(settings.data_dir), ranked, boards)
+        yield Install(backend, Path(settings.data_dir), ranked, newcomers, boards)
 
 
 async def add_players(

@@ -1,30 +1,34 @@
-"""The main routes beside a release's, each on its own database of the same players."""
+"""Replay and the main routes beside a release's, each on its own stores with the same players."""
 
 import asyncio
 import subprocess
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from pathlib import Path
 from statistics import median, quantiles
+from typing import NamedTuple
 from urllib.request import urlopen
 
+import msgspec
 from redis import Redis
 
 from bench.service import bare
-from bench.service.checkout import API, BARE, OURS, Checkout
-from bench.service.install import NEWCOMERS, Install, add_players, new_database
+from bench.service.checkout import API, BARE, OURS, Checkout, check_out
+from bench.service.install import Install, add_players
 from bench.service.load import FINAL_TIME, Load
-from bench.service.report import compare, state
+from bench.service.plays import GAME, USUAL_MOVES, win_body
+from bench.service.report import compare
 from bench.service.throughput import DAILY_PATH, SLOWEST_MS, WINNERS, WINNERS_PAUSE_MS, first_wins
+from cli.runtime.stores import Stores
+from service.deals.pool import SolvedDeal
 from service.settings import Settings
 from service.stores.database import one_connection
 
+LAST_RELEASE = "60ba8bbd53f13fa35348152cb3832296044e3c2e"
 # Many short rounds, so that a slow spell of the machine falls on both sides.
-ROUNDS, SECONDS = 21, 2
-DATABASE = 3
-# The rows of today's daily, by the columns that every release has.
-DAILY_ROWS = {
+ROUNDS, SECONDS = 20, 2
+# What makes today's daily, by the columns that every release has.
+DAILY_COLUMNS = {
     "deals": "id, game, seed, rules, purpose, solution, par, work, difficulty",
     "days": "day, opens_at, closes_at, ranked_until",
     "dailies": "game, day, deal_id",
@@ -33,99 +37,119 @@ DAILY_ROWS = {
 Rate = Callable[[], Awaitable[float]]
 
 
-@dataclass
-class Side:
-    """One version's API and bare routes, and the wins that it has yet to be sent."""
+class Rates(NamedTuple):
+    """How to measure one request on one side."""
 
-    url: str
-    bare_url: str
-    wins: list[str]
+    route: Rate
+    baseline: Rate
 
 
 async def measure_release(
-    install: Install, servers: Settings, commit: str, body: bytes, wins: list[str]
+    install: Install, solved: SolvedDeal, body: bytes, wins: list[str]
 ) -> None:
-    release = _check_out(commit, install.folder / "release")
-    stores = await _install_like(install, release, servers)
-    with (
-        _serving(OURS, install.backend.settings, install.folder, wins) as ours,
-        _serving(release, stores, release.folder, first_wins(install, NEWCOMERS)) as theirs,
-    ):
-        our_rates, their_rates = _rates(ours, install, body), _rates(theirs, install, body)
-        for what in our_rates:
-            await _compare(what, *our_rates[what], *their_rates[what])
+    release = check_out(LAST_RELEASE, install.folder / "release")
+    await _compare_replays(release, _write_play(solved, install.folder / "play.json"))
+    # Servers of its own, or each side would push the other's pages out of Postgres's memory.
+    stores = Stores(Settings(data_dir=str(install.folder / "release-data")))
+    with stores.running(brief=True):
+        await _fill_like(install, release, stores.settings)
+        with (
+            _serving(OURS, install.backend.settings, install.folder) as our_urls,
+            _serving(release, stores.settings, release.folder) as their_urls,
+        ):
+            ours = _requests(*our_urls, install.top_path, body, wins)
+            theirs = _requests(*their_urls, install.top_path, body, first_wins(install))
+            for what in ours:
+                await _compare_requests(what, ours[what], theirs[what])
 
 
-def _check_out(commit: str, folder: Path) -> Checkout:
-    subprocess.run(["git", "clone", "-q", "--no-checkout", OURS.folder, folder], check=True)
-    subprocess.run(["git", "checkout", "-q", "--detach", commit], cwd=folder, check=True)
-    subprocess.run(["uv", "sync", "-q", "--frozen"], cwd=folder, check=True)
-    return Checkout(folder, folder / ".venv" / "bin")
-
-
-async def _install_like(install: Install, release: Checkout, servers: Settings) -> Settings:
+async def _fill_like(install: Install, release: Checkout, stores: Settings) -> None:
     """The release's own schema and boards, with the install's daily and players."""
-    stores = await new_database(servers, DATABASE)
     release.winnable(stores, "migrate")
     async with one_connection(stores.database_url) as connection:
-        for table, columns in DAILY_ROWS.items():
+        for table, columns in DAILY_COLUMNS.items():
             rows = await install.backend.database.fetch(f"SELECT {columns} FROM {table}")
             await connection.copy_records_to_table(table, records=rows, columns=columns.split(", "))
-    await add_players(stores, release, install.backend.dailies.today(), install.ranked, NEWCOMERS)
+    today = install.backend.dailies.today()
+    await add_players(stores, release, today, install.ranked, install.newcomers)
     release.winnable(stores, "admin", "rebuild")
-    with Redis.from_url(install.backend.settings.redis_url) as redis:
-        redis.copy(bare.BOARD_KEY, bare.BOARD_KEY, str(DATABASE))
-    return stores
+    bare_board = await install.backend.redis.client.dump(bare.BOARD_KEY)
+    with Redis.from_url(stores.redis_url) as redis:
+        redis.restore(bare.BOARD_KEY, 0, bare_board)
 
 
 @contextmanager
-def _serving(checkout: Checkout, stores: Settings, logs: Path, wins: list[str]) -> Iterator[Side]:
+def _serving(checkout: Checkout, stores: Settings, logs: Path) -> Iterator[tuple[str, str]]:
+    """The URLs of the checkout's API and of its bare routes."""
     with checkout.serving(stores, logs, API, "/readyz") as url:
         with urlopen(url + DAILY_PATH) as daily, Redis.from_url(stores.redis_url) as redis:
             redis.set(bare.DAILY_KEY, daily.read())
         with checkout.serving(stores, logs, BARE, "/daily") as bare_url:
-            yield Side(url, bare_url, wins)
+            yield url, bare_url
 
 
-def _rates(side: Side, install: Install, body: bytes) -> dict[str, tuple[Rate, Rate]]:
-    """How to measure each request of `throughput`, and its baseline."""
-
-    def rate_of(*loads: Load) -> Rate:
-        async def rate() -> float:
-            first, *_ = await asyncio.gather(*[load.run(SECONDS) for load in loads])
-            return first.rate
-
-        return rate
-
-    top, bare_top = Load(side.url, [install.top_path]), Load(side.bare_url, ["/top"])
-    winners = Load(side.url, side.wins, body, WINNERS, WINNERS_PAUSE_MS)
-    insert = Load(side.bare_url, ["/wins bench-1"], body.replace(FINAL_TIME, b"%d" % SLOWEST_MS))
+def _requests(
+    url: str, bare_url: str, top_path: str, body: bytes, wins: list[str]
+) -> dict[str, Rates]:
+    """Those that the release's benchmark had."""
+    top, bare_top = Load(url, [top_path]), Load(bare_url, ["/top"])
+    winners = Load(url, wins, body, WINNERS, WINNERS_PAUSE_MS)
+    insert = Load(bare_url, ["/wins bench-1"], body.replace(FINAL_TIME, b"%d" % SLOWEST_MS))
     return {
-        "today's daily": (
-            rate_of(Load(side.url, [DAILY_PATH])),
-            rate_of(Load(side.bare_url, ["/daily"])),
-        ),
-        "top 50": (rate_of(top), rate_of(bare_top)),
-        "top 50, while wins change it": (rate_of(top, winners), rate_of(bare_top)),
-        "a 200-move win": (rate_of(Load(side.url, side.wins, body)), rate_of(insert)),
+        "today's daily": Rates(_rate(Load(url, [DAILY_PATH])), _rate(Load(bare_url, ["/daily"]))),
+        "top 50": Rates(_rate(top), _rate(bare_top)),
+        "top 50, while wins change it": Rates(_rate(top, winners), _rate(bare_top)),
+        "a 200-move win": Rates(_rate(Load(url, wins, body)), _rate(insert)),
     }
 
 
-async def _compare(what: str, ours: Rate, our_bare: Rate, theirs: Rate, their_bare: Rate) -> None:
-    rates: dict[Rate, list[float]] = {rate: [] for rate in (ours, theirs, our_bare, their_bare)}
-    for rate in rates:
-        await rate()
-    for number in range(ROUNDS):
-        # Each side goes first in every other round.
-        order = (theirs, ours, their_bare, our_bare) if number % 2 else rates
-        for rate in order:
-            rates[rate].append(await rate())
+def _rate(load: Load, *meanwhile: Load) -> Rate:
+    async def rate() -> float:
+        sent, *_ = await asyncio.gather(*[each.run(SECONDS) for each in (load, *meanwhile)])
+        return sent.rate
 
-    def by_round(over: Rate, under: Rate) -> list[float]:
-        return [a / b for a, b in zip(rates[over], rates[under], strict=True)]
+    return rate
 
-    compare(f"{what}, against the release", median(rates[ours]), median(rates[theirs]), "/s", "")
-    low, _, high = quantiles(by_round(ours, theirs))
-    state("  half of the rounds were between", low, f"and {high:.2f}")
-    ratios = median(by_round(ours, our_bare)), median(by_round(theirs, their_bare))
-    compare("  its ratio to the baseline, against the release's", *ratios, "", "≥ 0.9")
+
+def _write_play(solved: SolvedDeal, play: Path) -> Path:
+    moves = msgspec.json.decode(win_body(solved, USUAL_MOVES, SLOWEST_MS))
+    play.write_bytes(msgspec.json.encode({"game": GAME.name, "seed": solved.seed} | moves))
+    return play
+
+
+async def _compare_replays(release: Checkout, play: Path) -> None:
+    arguments = "-P", Path(__file__).with_name("replay_rate.py"), play, str(SECONDS)
+
+    def rate_in(checkout: Checkout) -> Rate:
+        command = [checkout.programs / "python", *arguments]
+        return lambda: asyncio.to_thread(lambda: float(subprocess.check_output(command)))
+
+    _report("replaying a 200-move win", *await _in_turns(rate_in(OURS), rate_in(release)), "/s")
+
+
+async def _compare_requests(what: str, ours: Rates, theirs: Rates) -> None:
+    our_rates, their_rates, our_baselines, their_baselines = await _in_turns(
+        ours.route, theirs.route, ours.baseline, theirs.baseline
+    )
+    _report(what, our_rates, their_rates, "/s")
+    ratios = _divided(our_rates, our_baselines), _divided(their_rates, their_baselines)
+    _report(f"{what}, as a ratio to its baseline", *ratios, "")
+
+
+async def _in_turns(*rates: Rate) -> list[list[float]]:
+    """Each rate's rounds, after a warm-up. Every other round goes in reverse."""
+    rounds: dict[Rate, list[float]] = {rate: [] for rate in rates}
+    for number in range(1 + ROUNDS):
+        for rate in reversed(rates) if number % 2 else rates:
+            rounds[rate].append(await rate())
+    return [measured[1:] for measured in rounds.values()]
+
+
+def _divided(rounds: list[float], by: list[float]) -> list[float]:
+    return [over / under for over, under in zip(rounds, by, strict=True)]
+
+
+def _report(what: str, ours: list[float], theirs: list[float], unit: str) -> None:
+    low, _, high = quantiles(_divided(ours, theirs))
+    label = f"{what}, against the release's (half of the rounds: {low:.2f} to {high:.2f})"
+    compare(label, median(ours), median(theirs), unit, "≥ 0.9")

@@ -18,9 +18,9 @@ SLOWEST_MS = 10_000_000
 ASKED = 20_000
 
 
-def first_wins(install: Install, newcomers: int) -> list[str]:
+def first_wins(install: Install) -> list[str]:
     """Each is faster than the last, so each takes rank 1 and changes the top page."""
-    players = range(install.ranked + 1, install.ranked + newcomers + 1)
+    players = range(install.ranked + 1, install.ranked + install.newcomers + 1)
     return [f"{install.wins_path} bench-{number} {SLOWEST_MS - number}" for number in players]
 
 

@@ -5,8 +5,8 @@ overdue, before answering. `drain` takes the overdue rows, and those that a cras
 """
 
 from collections import deque
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager, suppress
 from datetime import timedelta
 from time import monotonic
 from uuid import UUID
@@ -50,12 +50,8 @@ class Outbox:
         rows = await self._database.fetch(
             "SELECT c.* FROM outbox o, change_of(o) c WHERE o.id = ANY ($1)", ids
         )
-        try:
+        async with self._delivering(ids):
             await self._put([Change.from_row(row) for row in rows])
-        except RedisAway:
-            await self._mark_overdue(ids)
-        else:
-            self._done += ids
 
     async def put_and_rank(self, change: Change, player: UUID, is_open: bool) -> Ranking | None:
         """Put a win's change, and find the player on its day.
@@ -116,14 +112,10 @@ class Outbox:
         self, wins: list[tuple[Change, RankWanted]]
     ) -> list[Ranking | None]:
         standings = [standing for change, _ in wins for standing in change.by_board]
-        ids = [change.id for change, _ in wins]
-        try:
-            rankings = await self._index.put(standings, [wanted for _, wanted in wins])
-        except RedisAway:
-            await self._mark_overdue(ids)
-            return [Ranking() for _ in wins]
-        self._done += ids
-        return rankings
+        async with self._delivering([change.id for change, _ in wins]):
+            return await self._index.put(standings, [wanted for _, wanted in wins])
+        # Redis is away.
+        return [Ranking() for _ in wins]
 
     async def _drain_some(self) -> int:
         async with self._database.by_index() as connection:
@@ -141,8 +133,16 @@ class Outbox:
             await self._put([Change.from_row(row) for row in rows])
         return len(rows)
 
-    async def _mark_overdue(self, ids: list[int]) -> None:
-        await self._database.execute("UPDATE outbox SET overdue = true WHERE id = ANY ($1)", ids)
+    @asynccontextmanager
+    async def _delivering(self, ids: list[int]) -> AsyncIterator[None]:
+        """These rows are done if the block ends well. If Redis is away they are marked overdue."""
+        try:
+            yield
+        except RedisAway:
+            overdue = "UPDATE outbox SET overdue = true WHERE id = ANY ($1)"
+            await self._database.execute(overdue, ids)
+        else:
+            self._done += ids
 
     async def _put(self, changes: Sequence[Change]) -> None:
         standings = [standing for change in changes for standing in change.by_board]

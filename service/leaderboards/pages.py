@@ -49,8 +49,7 @@ class Pages:
         self._top_pages: LRUCache[PageAsked, tuple[bytes, bytes]] = LRUCache(TOP_PAGES_KEPT)
 
     async def encoded(self, asked: PageAsked) -> bytes:
-        # A page about certain players is seldom asked for twice at once.
-        return await (self._read(asked) if asked.window.players else self._reads.get(asked))
+        return await self._reads.get(asked)
 
     async def _read(self, asked: PageAsked) -> bytes:
         board = Board(asked.game, asked.period.name)

@@ -108,7 +108,7 @@ class Hints:
         began = loop.time()
         rests_until = self._resting[sender] = self._resting.get(sender, 0)
         has_rivals = len(self._resting) > 1
-        if began >= start_by or sender in self._searching or (has_rivals and began < rests_until):
+        if sender in self._searching or (has_rivals and began < rests_until):
             raise Busy
         self._searching.add(sender)
         try:

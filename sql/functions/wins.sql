@@ -91,10 +91,13 @@ BEGIN
         owed := recount_day(win.player_id, win.game, win.day);
         -- A statement of its own, or it would not see what the recount wrote.
         change := change_of(owed);
-        best := EXISTS (
-            SELECT FROM standings s
-            WHERE s.player_id = win.player_id AND s.game = win.game
-                AND s.period = change.periods[1] AND s.sequence = win.sequence);
+        best := earlier.wins = 0;
+        IF NOT best THEN
+            best := EXISTS (
+                SELECT FROM standings s
+                WHERE s.player_id = win.player_id AND s.game = win.game
+                    AND s.period = change.periods[1] AND s.sequence = win.sequence);
+        END IF;
     END IF;
 
     result := jsonb_build_object(
