@@ -90,7 +90,10 @@ async def _measure(
             )
             for number, size in enumerate(sizes, 1)
         ]
-        await (measure_rebuild(large) if "rebuild" in sections else fill_bare_board(large))
+        if "rebuild" in sections:
+            await measure_rebuild(large)
+        else:
+            await fill_bare_board(large, large.backend.redis.client)
         await large.fill_redis()
         await small.fill_redis()
         wins = first_wins(large)

@@ -4,6 +4,8 @@ import struct
 import tracemalloc
 from time import perf_counter
 
+from redis.asyncio import Redis
+
 from bench.service.bare import BOARD_KEY
 from bench.service.install import Install
 from bench.service.report import compare, state
@@ -14,8 +16,8 @@ FEW = 10_000
 
 
 async def measure_rebuild(install: Install) -> None:
-    baseline = await fill_bare_board(install)
     redis, board = install.backend.redis.client, install.boards[0]
+    baseline = await fill_bare_board(install, redis)
     before = (await redis.info("memory"))["used_memory"]
     began = perf_counter()
     copied = await install.backend.leaderboards.rebuild(board, is_open=True)
@@ -37,7 +39,7 @@ async def measure_rebuild(install: Install) -> None:
     compare(f"a rebuild's peak memory, against {FEW:,} entries", *peaks, "kB", "constant")
 
 
-async def fill_bare_board(install: Install) -> float:
+async def fill_bare_board(install: Install, redis: Redis) -> float:
     """The seconds that the ZADDs take, with every member made beforehand."""
     async with install.backend.database.connection() as connection:
         rows = await connection.fetch(
@@ -51,7 +53,7 @@ async def fill_bare_board(install: Install) -> float:
     batches = [dict(members[start : start + BATCH]) for start in range(0, len(members), BATCH)]
     began = perf_counter()
     for batch in batches:
-        await install.backend.redis.client.zadd(BOARD_KEY, batch)
+        await redis.zadd(BOARD_KEY, batch)
     return perf_counter() - began
 
 

@@ -10,13 +10,14 @@ from typing import NamedTuple
 from urllib.request import urlopen
 
 import msgspec
-from redis import Redis
+import redis.asyncio
 
 from bench.service import bare
 from bench.service.checkout import API, BARE, OURS, Checkout, check_out
 from bench.service.install import Install, add_players
 from bench.service.load import FINAL_TIME, Load
 from bench.service.plays import GAME, USUAL_MOVES, win_body
+from bench.service.rebuilding import fill_bare_board
 from bench.service.report import compare
 from bench.service.throughput import DAILY_PATH, SLOWEST_MS, WINNERS, WINNERS_PAUSE_MS, first_wins
 from cli.runtime.stores import Stores
@@ -73,17 +74,16 @@ async def _fill_like(install: Install, release: Checkout, stores: Settings) -> N
     today = install.backend.dailies.today()
     await add_players(stores, release, today, install.ranked, install.newcomers)
     release.winnable(stores, "admin", "rebuild")
-    bare_board = await install.backend.redis.client.dump(bare.BOARD_KEY)
-    with Redis.from_url(stores.redis_url) as redis:
-        redis.restore(bare.BOARD_KEY, 0, bare_board)
+    async with redis.asyncio.from_url(stores.redis_url) as client:
+        await fill_bare_board(install, client)
 
 
 @contextmanager
 def _serving(checkout: Checkout, stores: Settings, logs: Path) -> Iterator[tuple[str, str]]:
     """The URLs of the checkout's API and of its bare routes."""
     with checkout.serving(stores, logs, API, "/readyz") as url:
-        with urlopen(url + DAILY_PATH) as daily, Redis.from_url(stores.redis_url) as redis:
-            redis.set(bare.DAILY_KEY, daily.read())
+        with urlopen(url + DAILY_PATH) as daily, redis.from_url(stores.redis_url) as client:
+            client.set(bare.DAILY_KEY, daily.read())
         with checkout.serving(stores, logs, BARE, "/daily") as bare_url:
             yield url, bare_url
 
