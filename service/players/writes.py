@@ -12,8 +12,6 @@ from service.problems import Unavailable
 from service.stores.batches import Batches
 from service.stores.database import Database
 
-# One batch is on its way while the next is verified.
-COMMITS_AT_ONCE = 2
 # A write whose player is locked waits here between tries, and so holds no connection.
 PAUSES_FOR_A_LOCK = (0.005, 0.01, 0.02, 0.05, 0.1, *[0.25] * 40)
 
@@ -32,7 +30,8 @@ class PlayerWrites:
     def __init__(self, database: Database, query: str) -> None:
         self._database = database
         self._query = query
-        self._batches = Batches(self._write_together, COMMITS_AT_ONCE)
+        # One commit at a time: a second would halve the batches, and cost more than it overlaps.
+        self._batches = Batches(self._write_together)
 
     async def write(self, item: Struct) -> Written:
         for pause in PAUSES_FOR_A_LOCK:
