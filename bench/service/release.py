@@ -4,8 +4,9 @@ import asyncio
 import subprocess
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
+from math import exp, log, sqrt
 from pathlib import Path
-from statistics import median, quantiles
+from statistics import geometric_mean, stdev
 from typing import NamedTuple
 from urllib.request import urlopen
 
@@ -26,8 +27,9 @@ from service.settings import Settings
 from service.stores.database import one_connection
 
 LAST_RELEASE = "60ba8bbd53f13fa35348152cb3832296044e3c2e"
-# Many short rounds, so that a slow spell of the machine falls on both sides.
-ROUNDS, SECONDS = 20, 2
+# On a shared machine one round may be a fifth off, so it takes many to tell a tenth.
+ROUNDS, SECONDS = 80, 1
+REPLAY_SECONDS = 0.25
 # What makes today's daily, by the columns that every release has.
 DAILY_COLUMNS = {
     "deals": "id, game, seed, rules, purpose, solution, par, work, difficulty",
@@ -118,7 +120,7 @@ def _write_play(solved: SolvedDeal, play: Path) -> Path:
 
 
 async def _compare_replays(release: Checkout, play: Path) -> None:
-    arguments = "-P", Path(__file__).with_name("replay_rate.py"), play, str(SECONDS)
+    arguments = "-P", Path(__file__).with_name("replay_rate.py"), play, str(REPLAY_SECONDS)
 
     def rate_in(checkout: Checkout) -> Rate:
         command = [checkout.programs / "python", *arguments]
@@ -150,6 +152,8 @@ def _divided(rounds: list[float], by: list[float]) -> list[float]:
 
 
 def _report(what: str, ours: list[float], theirs: list[float], unit: str) -> None:
-    low, _, high = quantiles(_divided(ours, theirs))
-    label = f"{what}, against the release's (half of the rounds: {low:.2f} to {high:.2f})"
-    compare(label, median(ours), median(theirs), unit, "≥ 0.9")
+    """Geometric means, so that the ratio of the two is also the mean of the rounds' ratios."""
+    ratios = _divided(ours, theirs)
+    mean, margin = geometric_mean(ratios), exp(2 * stdev(map(log, ratios)) / sqrt(len(ratios)))
+    label = f"{what}, against the release's (95%: {mean / margin:.2f} to {mean * margin:.2f})"
+    compare(label, geometric_mean(ours), geometric_mean(theirs), unit, "≥ 0.9")
