@@ -65,32 +65,32 @@ def replay(table: Table, moves: Sequence[Action]) -> Table:
 def verify_win(table: Table, moves: Sequence[Action]) -> Result:
     """Replay the moves on this table, and score them if they win."""
     replay(table, moves)
-    time_ms = final_time(moves)
+    times = checked_times(moves)
+    check_won(table)
+    time_ms = times[-1] if moves and moves[-1].at_ms is not None else None
+    return Result(score=table.score, move_count=table.move_count, time_ms=time_ms)
+
+
+def check_won(table: Table) -> None:
     if not table.won:
         done = "foundations are full" if table.game.foundations else "runs are cleared"
         raise NotWon(
             f"The moves are legal but do not win: {table.runs} of {table.game.runs_to_win} {done}."
         )
-    return Result(score=table.score, move_count=table.move_count, time_ms=time_ms)
 
 
-def final_time(moves: Sequence[Action]) -> int | None:
-    """The last move's time, once all the times are checked."""
-    clock = 0
+def checked_times(moves: Sequence[Action]) -> list[int]:
+    """The times of the moves that have one, in whole milliseconds."""
+    times, clock = [], 0
     for index, move in enumerate(moves):
         if move.at_ms is None:
             continue
+        # `trunc` is three times as fast as `int`.
         at_ms = trunc(move.at_ms)
         if not clock <= at_ms <= MAX_TIME_MS:
             raise BadTime(_time_fault(at_ms, clock), index)
-        clock = at_ms
-    return clock if moves and moves[-1].at_ms is not None else None
-
-
-def times_of(moves: Sequence[Action]) -> list[int]:
-    """In whole milliseconds, and 0 for a move that has none."""
-    # `trunc` is three times as fast as `int`.
-    return [trunc(move.at_ms or 0) for move in moves]
+        times.append(clock := at_ms)
+    return times
 
 
 def _time_fault(at_ms: int, clock: int) -> str:

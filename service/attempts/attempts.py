@@ -7,7 +7,7 @@ from uuid import UUID
 from msgspec import Meta, Struct
 
 from engine import GAMES, deal, replay
-from engine.replay import final_time
+from engine.replay import checked_times
 from service.attempts.shapes import Attempt, AttemptSummary, Save
 from service.dailies.shapes import DailySummary
 from service.http.paging import GameInCursor, Page, Paging
@@ -49,14 +49,16 @@ class Attempts:
     async def save(
         self, player: UUID, daily: DailySummary, save: Save, received: datetime
     ) -> Attempt:
+        move_count = replay(deal(GAMES[daily.game], daily.seed), save.moves).move_count
+        times = checked_times(save.moves)
         verified = VerifiedSave(
             player_id=player,
             game=daily.game,
             day=daily.day,
             revision=save.revision,
-            move_count=replay(deal(GAMES[daily.game], daily.seed), save.moves).move_count,
-            time_ms=final_time(save.moves) or 0,
-            moves=pack_timed_moves(save.moves),
+            move_count=move_count,
+            time_ms=times[-1] if times else 0,
+            moves=pack_timed_moves(save.moves, times),
             saved_at=received,
         )
         stored, _ = await self._writes.write(verified)

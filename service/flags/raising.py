@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from datetime import timedelta
 
 from engine import Action, Game, Move, Undo
-from engine.replay import times_of
 from service.flags.names import BITS, Flag
 
 # Allows for the time that a request takes, and for clocks that run a little apart.
@@ -15,16 +14,16 @@ CLOCK_SLACK_MS = 30_000
 def raised_flags(
     game: Game,
     moves: Sequence[Action],
+    times: Sequence[int],
     *,
     move_count: int,
-    time_ms: int,
     hints: int,
     par: int,
     open_for: timedelta,
     min_ms_per_move: int,
 ) -> int:
     """The bits for a verified win. `open_for` is the time since its daily opened."""
-    paced, times = _paced(game, moves, move_count), times_of(moves)
+    paced, time_ms = _paced(game, moves, move_count), times[-1]
     # The time before the first move is no gap between moves.
     gaps = sorted([times[at] - times[at - 1] for at in paced if at])
     raised = {

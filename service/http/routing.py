@@ -15,10 +15,11 @@ from datetime import datetime
 from functools import partial
 from inspect import getdoc
 from time import monotonic
-from typing import Annotated, Any, Literal, NamedTuple, Self, get_args, get_origin, get_type_hints
+from typing import Annotated, Any, Literal, Self, get_args, get_origin, get_type_hints
 
 from litestar.handlers import HTTPRouteHandler
 from litestar.response.base import ASGIResponse
+from msgspec import Struct
 
 from service.http.admission import Lane, Turn
 from service.http.rate_limits import RateLimit
@@ -42,7 +43,7 @@ class Reader:
     counts_limit: bool = False
 
 
-class Arrival(NamedTuple):
+class Arrival(Struct, frozen=True):
     """A request that has come in whole."""
 
     body: bytearray

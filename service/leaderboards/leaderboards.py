@@ -10,7 +10,7 @@ from service.leaderboards.edits import Edit
 from service.leaderboards.groups import read_group
 from service.leaderboards.index import BoardIndex
 from service.leaderboards.outbox import Outbox
-from service.leaderboards.pages import PageAsked, Pages, encode_page
+from service.leaderboards.pages import BoardPage, PageAsked, Pages, encode_page
 from service.leaderboards.ranks import Ranks
 from service.leaderboards.rebuild import Rebuilds
 from service.leaderboards.shapes import DailyStats
@@ -34,14 +34,13 @@ class Leaderboards:
         self._ranks = Ranks(index, standings, self._outbox, self._rebuilds)
         self._stats = Stats(database)
 
-    async def page(self, asked: PageAsked) -> bytes:
-        """A `Leaderboard`, in JSON."""
-        return await self._pages.encoded(asked)
+    async def page(self, asked: PageAsked) -> BoardPage:
+        return await self._pages.get(asked)
 
     async def page_among(
         self, members: Sequence[UUID], games: Sequence[str], asked: PageAsked
-    ) -> bytes:
-        """A `Leaderboard` of these players alone, summed over the games, in JSON."""
+    ) -> BoardPage:
+        """These players alone, summed over the games."""
         found = await read_group(self._database, members, games, asked.period.name, asked.window)
         has_one_win = asked.period.is_day and asked.game in games
         return encode_page(asked, found, await self._standings.named(found.entries, has_one_win))

@@ -1,13 +1,14 @@
 """A page of a board: from Redis when that is whole and owed nothing, else from Postgres."""
 
+from collections.abc import Awaitable
 from contextlib import suppress
 from typing import Literal, NamedTuple
 
-import msgspec
 from cachetools import LRUCache
 
 from service.dailies.periods import Period
 from service.http.paging import cursor_at
+from service.http.responses import Json
 from service.leaderboards.board import Board, Entry, Place, Slice, Window
 from service.leaderboards.index import BoardIndex
 from service.leaderboards.outbox import Outbox
@@ -20,6 +21,9 @@ from service.stores.redis_link import RedisAway
 from service.stores.shared_reads import SharedReads
 
 TOP_PAGES_KEPT = 256
+
+# Sending a response leaves it unchanged, so one serves all who ask for its page.
+BoardPage = Json[Leaderboard]
 
 
 class Cursor(NamedTuple):
@@ -46,12 +50,12 @@ class Pages:
         self._rebuilds = rebuilds
         self._reads = SharedReads(self._read)
         # Each with its board's stamp, which Redis confirms before every use.
-        self._top_pages: LRUCache[PageAsked, tuple[bytes, bytes]] = LRUCache(TOP_PAGES_KEPT)
+        self._top_pages: LRUCache[PageAsked, tuple[bytes, BoardPage]] = LRUCache(TOP_PAGES_KEPT)
 
-    async def encoded(self, asked: PageAsked) -> bytes:
-        return await self._reads.get(asked)
+    def get(self, asked: PageAsked) -> Awaitable[BoardPage]:
+        return self._reads.get(asked)
 
-    async def _read(self, asked: PageAsked) -> bytes:
+    async def _read(self, asked: PageAsked) -> BoardPage:
         board = Board(asked.game, asked.period.name)
         if not await self._outbox.is_overdue(asked.game):
             with suppress(RedisAway):
@@ -64,8 +68,8 @@ class Pages:
             asked, found, await self._standings.named(found.entries, asked.period.is_day)
         )
 
-    async def _from_redis(self, board: Board, asked: PageAsked) -> bytes | None:
-        known_stamp, page = self._top_pages.get(asked, (b"", b""))
+    async def _from_redis(self, board: Board, asked: PageAsked) -> BoardPage | None:
+        known_stamp, page = self._top_pages.get(asked, (b"", None))
         answer = await self._index.read(board, not asked.final, asked.window, known_stamp)
         if answer is None:
             self._rebuilds.start(board, not asked.final)
@@ -82,7 +86,7 @@ class Pages:
         return page
 
 
-def encode_page(asked: PageAsked, found: Slice, items: list[Standing]) -> bytes:
+def encode_page(asked: PageAsked, found: Slice, items: list[Standing]) -> BoardPage:
     entries = found.entries
     if asked.window.side == "around" and not entries:
         raise Problem("not_ranked", "That player is not on this board.")
@@ -98,7 +102,7 @@ def encode_page(asked: PageAsked, found: Slice, items: list[Standing]) -> bytes:
         previous = cursor_at(Cursor("before", entries[0].place))
     if entries and (last := entries[-1]).rank < last_rank:
         following = cursor_at(Cursor("from", last.place._replace(sequence=last.sequence + 1)))
-    return msgspec.json.encode(
+    return Json(
         Leaderboard(items, following, previous, asked.period.name, found.player_count, asked.final)
     )
 

@@ -44,9 +44,9 @@ def leaderboards_router(
 ) -> Router:
     async def is_final(game: Game, period: Period) -> bool:
         """Refuses a period that has not begun, and a day that has no daily."""
-        today = dailies.today()
         if period.is_day:
             return (await dailies.get(game, period.first)).ranked_until <= clock()
+        today = dailies.today()
         if period.first > today:
             raise dailies.absence(game, period.first)
         if period.last >= today:
@@ -83,7 +83,7 @@ def leaderboards_router(
 
     async def club_page(
         request: Request, club: str, game: str, period: str, query: BoardQuery, me: FindPlayer
-    ) -> bytes:
+    ) -> Json[Leaderboard]:
         player = await auth_of(request).player(request, CLUB_READS)
         members = await clubs.member_ids(player.id, parse_id(club))
         span = parse_period(period, dailies.today())
@@ -103,12 +103,12 @@ def leaderboards_router(
     ) -> Json[Leaderboard]:
         """A page of a leaderboard"""
         if query.club is not None:
-            return Json(await club_page(request, query.club, game, period, query, me))
+            return await club_page(request, query.club, game, period, query, me)
         offered = offered_game(settings, game)
         span = parse_period(period, dailies.today())
         window, part = await windows(request, query, me)
         asked = PageAsked(game, span, await is_final(offered, span), window, part)
-        return Json(await leaderboards.page(asked))
+        return await leaderboards.page(asked)
 
     @get("/dailies/{game:str}/{day:str}/stats", errors=DAILY_ERRORS)
     async def get_daily_stats(game: GameName, day: DayOrToday) -> DailyStats:

@@ -1,7 +1,8 @@
 """Postgres, which holds the truth. Any outage of it surfaces as `Unavailable`."""
 
+import asyncio
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from enum import IntEnum
 from time import monotonic
 from typing import TYPE_CHECKING, Any, Self, TypeAlias
@@ -97,7 +98,10 @@ class Database:
         try:
             yield self
         finally:
-            self._pool.terminate()
+            # asyncpg cuts the connections off if this fails, or runs out of time.
+            with suppress(*OUTAGES):
+                async with asyncio.timeout(WAIT_SECONDS):
+                    await self._pool.close()
 
     @asynccontextmanager
     async def connection(self) -> AsyncIterator[Connection]:

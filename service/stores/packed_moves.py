@@ -4,7 +4,6 @@ import struct
 from collections.abc import Sequence
 
 from engine import Action, Deal, Move, Undo
-from engine.replay import times_of
 
 UNTIMED, TIMED = 1, 2
 # A move is from (4 bits), to (4 bits) and count (8 bits). No move has a count of 0.
@@ -16,9 +15,9 @@ def pack_moves(moves: Sequence[Action]) -> bytes:
     return struct.pack(f"<B{len(moves)}H", UNTIMED, *_codes(moves))
 
 
-def pack_timed_moves(moves: Sequence[Action]) -> bytes:
-    """For legal moves with checked times."""
-    return struct.pack(f"<B{len(moves)}H{len(moves)}I", TIMED, *_codes(moves), *times_of(moves))
+def pack_timed_moves(moves: Sequence[Action], times: Sequence[int]) -> bytes:
+    """For legal moves, and a checked time for each."""
+    return struct.pack(f"<B{len(moves)}H{len(moves)}I", TIMED, *_codes(moves), *times)
 
 
 def without_times(timed: bytes) -> bytes:

@@ -44,7 +44,8 @@ def wins_router(wins: Wins, dailies: Dailies, settings: Settings) -> Router:
         if player.banned:
             raise banned()
         daily = await dailies.get(offered_game(settings, game), parse_day(day))
-        receipt, is_new = await wins.submit(player.id, daily, body.parse(), received)
+        verified = wins.verify(player.id, daily, body.parse(), received)
+        receipt, is_new = await wins.store(verified)
         logged.update(win=receipt.id, win_status=receipt.status)
         return Json(receipt, 201 if is_new else 200)
 

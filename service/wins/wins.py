@@ -6,7 +6,8 @@ from uuid import UUID
 
 from msgspec.structs import replace
 
-from engine import GAMES, deal, verify_win
+from engine import GAMES, deal, replay
+from engine.replay import check_won, checked_times
 from service.dailies.shapes import DailySummary
 from service.flags.names import holding_bits
 from service.flags.raising import raised_flags
@@ -35,25 +36,60 @@ class Wins:
         self._holding_flags = {game: holding_bits(settings.hold, game) for game in settings.games}
         self._clock = clock
 
-    async def submit(
+    def verify(
         self, player: UUID, daily: DailySummary, sent: Submission, received: datetime
-    ) -> tuple[Receipt, bool]:
-        """The receipt, and whether the win is new."""
-        verified = self._verify(player, daily, sent, received)
-        stored = await self._ledger.store(verified)
-        ranking = await self._leaderboards.rank_after_win(
-            player,
-            Board(daily.game, daily.day.isoformat()),
-            stored.change,
-            is_open=received < daily.ranked_until,
+    ) -> VerifiedWin:
+        """Apart from `store`, so that the moves are freed before the win waits for Postgres."""
+        moves = sent.moves
+        table = replay(deal(GAMES[daily.game], daily.seed), moves)
+        times = checked_times(moves)
+        check_won(table)
+        flags = raised_flags(
+            table.game,
+            moves,
+            times,
+            move_count=table.move_count,
+            hints=sent.hints,
+            par=daily.par,
+            open_for=received - daily.opens_at,
+            min_ms_per_move=self._min_ms_per_move,
         )
-        if stored.is_new:
-            WINS.labels(daily.game, stored.status).inc()
-        receipt = Receipt(
-            id=stored.id,
+        packed = pack_timed_moves(moves, times)
+        # With no undo, every move stands, and need not be packed again.
+        any_undone = table.move_count < len(moves)
+        return VerifiedWin(
+            player_id=player,
             game=daily.game,
             day=daily.day,
-            player=PublicPlayer(player, stored.player_name),
+            status=Status.RANKED if received < daily.ranked_until else Status.LATE,
+            score=table.score,
+            move_count=table.move_count,
+            time_ms=times[-1],
+            submitted_at=received,
+            moves=packed,
+            moves_hash=_hash(packed),
+            steps_hash=_hash(pack_moves(table.steps) if any_undone else without_times(packed)),
+            flags=flags,
+            holding_flags=self._holding_flags[daily.game],
+        )
+
+    async def store(self, verified: VerifiedWin) -> tuple[Receipt, bool]:
+        """The receipt, and whether the win is new."""
+        stored = await self._ledger.store(verified)
+        ranking = await self._leaderboards.rank_after_win(
+            verified.player_id,
+            Board(verified.game, verified.day.isoformat()),
+            stored.change,
+            # A verified win is ranked or late. Only storing it can hold it.
+            is_open=verified.status is Status.RANKED,
+        )
+        if stored.is_new:
+            WINS.labels(verified.game, stored.status).inc()
+        receipt = Receipt(
+            id=stored.id,
+            game=verified.game,
+            day=verified.day,
+            player=PublicPlayer(verified.player_id, stored.player_name),
             status=stored.status,
             score=verified.score,
             move_count=verified.move_count,
@@ -80,43 +116,6 @@ class Wins:
         if viewer == win.player.id or row["ranked_until"] <= self._clock():
             return replace(win, moves=unpack_moves(row["moves"]))
         return win
-
-    def _verify(
-        self, player: UUID, daily: DailySummary, sent: Submission, received: datetime
-    ) -> VerifiedWin:
-        """A function of its own, so that the table is freed before the win waits for Postgres."""
-        table, moves = deal(GAMES[daily.game], daily.seed), sent.moves
-        result = verify_win(table, moves)
-        time_ms = result.time_ms
-        assert time_ms is not None, "A `Submission` has a time on every move."
-        flags = raised_flags(
-            table.game,
-            moves,
-            move_count=result.move_count,
-            time_ms=time_ms,
-            hints=sent.hints,
-            par=daily.par,
-            open_for=received - daily.opens_at,
-            min_ms_per_move=self._min_ms_per_move,
-        )
-        packed = pack_timed_moves(moves)
-        # With no undo, every move stands, and need not be packed again.
-        any_undone = result.move_count < len(moves)
-        return VerifiedWin(
-            player_id=player,
-            game=daily.game,
-            day=daily.day,
-            status=Status.RANKED if received < daily.ranked_until else Status.LATE,
-            score=result.score,
-            move_count=result.move_count,
-            time_ms=time_ms,
-            submitted_at=received,
-            moves=packed,
-            moves_hash=_hash(packed),
-            steps_hash=_hash(pack_moves(table.steps) if any_undone else without_times(packed)),
-            flags=flags,
-            holding_flags=self._holding_flags[daily.game],
-        )
 
 
 def _hash(packed: bytes) -> bytes:

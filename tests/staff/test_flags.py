@@ -16,10 +16,11 @@ UNEVEN = 700, 1500, 2900
 
 
 def flags_of(gaps, game="wasp", target=1, **changes):
-    moves = [Move(0, target, 1, at_ms=at_ms) for at_ms in accumulate(gaps)]
+    times = list(accumulate(gaps))
+    moves = [Move(0, target, 1, at_ms=at_ms) for at_ms in times]
     facts = {"hints": 0, "par": 50, "open_for": timedelta(hours=1), "min_ms_per_move": 200}
-    totals = {"move_count": len(moves), "time_ms": moves[-1].at_ms}
-    return set(flags_in(raised_flags(GAMES[game], moves, **totals | facts | changes)))
+    facts |= {"move_count": len(moves)} | changes
+    return set(flags_in(raised_flags(GAMES[game], moves, times, **facts)))
 
 
 def uneven(count):
@@ -39,8 +40,8 @@ def uneven(count):
         ),
         (
             "clock_ahead",
-            flags_of(uneven(99), time_ms=3_630_001),
-            flags_of(uneven(99), time_ms=3_630_000),
+            flags_of([*uneven(99), 3_630_001 - sum(uneven(99))]),
+            flags_of([*uneven(99), 3_630_000 - sum(uneven(99))]),
         ),
         ("under_par", flags_of(uneven(50)), flags_of(uneven(51))),
         ("hinted", flags_of(uneven(99), hints=1), flags_of(uneven(99))),

@@ -7,6 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from engine import GAMES, Action, replay
+from engine.replay import checked_times
 from service.flags.names import flags_in
 from service.flags.raising import raised_flags
 from tests.cli.commands import eventually
@@ -153,7 +154,7 @@ def test_a_game_at_the_table_raises_no_pace_or_clock_flag(seat, service):
     [listed] = service.staff("/wins", player=seat.player()["id"])["items"]
     assert not {"clock_ahead", "even_pace", "unwitnessed"} & set(listed["flags"])
     sent = msgspec.convert(service.staff(f"/wins/{listed['id']}")["moves"], list[Action])
-    totals = {name: listed[name] for name in ("move_count", "time_ms")}
+    played = GAMES["klondike-1"], sent, checked_times(sent)
     # This server has no minimum pace, so the usual one is applied here.
     usual = {"hints": 0, "par": 0, "open_for": timedelta(days=1), "min_ms_per_move": 200}
-    assert flags_in(raised_flags(GAMES["klondike-1"], sent, **totals, **usual)) == []
+    assert flags_in(raised_flags(*played, move_count=listed["move_count"], **usual)) == []
