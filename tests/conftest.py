@@ -1,5 +1,6 @@
 """Real servers for the tests: containers where Docker answers, the embedded ones otherwise."""
 
+import gc
 import signal
 import time
 from contextlib import ExitStack, closing
@@ -15,12 +16,14 @@ import redis
 from cli.runtime import servers
 from cli.runtime.programs import POSTGRES_VERSION, VALKEY_VERSION
 from service.settings import Settings
-from tests.cli.commands import Serve, environment_with, fetch
+from service.stores.migrations import migrate
+from tests.cli.commands import Serve, environment_with, fetch, run_in_thread
 
 # Both servers come with this many numbered databases.
 REDIS_DATABASES = 16
 ARCHIVE_DAYS = 2
 ARCHIVE_SECONDS = 300
+OBJECTS_BETWEEN_COLLECTIONS = 50_000
 
 _numbers = count()
 
@@ -43,6 +46,12 @@ def pytest_collection_modifyitems(items):
         else:
             group = folder if folder in ("faults", "hosting") else item.path.stem
         item.add_marker(pytest.mark.xdist_group(group))
+
+
+def pytest_collection_finish():
+    """The imports and the tests last the whole run, so no collection need walk them again."""
+    gc.freeze()
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
 
 
 @dataclass(frozen=True)
@@ -82,20 +91,32 @@ def store_servers(tmp_path_factory):
             yield Stores(settings.database_url, settings.redis_url)
 
 
-@pytest.fixture
-def stores(store_servers):
-    """A new, empty Postgres database and an empty Redis database."""
-    number = next(_numbers)
-    name = f"test_{number}"
-    server_url = store_servers.database_url
-    fetch(server_url, f"CREATE DATABASE {name}")
+def create_database(server_url, name, template="template1"):
+    fetch(server_url, f"CREATE DATABASE {name} TEMPLATE {template}")
     parts = urlsplit(server_url)
     query = f"?{parts.query}" if parts.query else ""
+    return f"{parts.scheme}://{parts.netloc}/{name}{query}"
+
+
+@pytest.fixture(scope="session")
+def migrated(store_servers):
+    """The name of a database to copy, which is quicker than migrating for each test."""
+    run_in_thread(migrate(create_database(store_servers.database_url, "migrated")))
+    return "migrated"
+
+
+@pytest.fixture
+def stores(request, store_servers, migrated):
+    """A new Postgres database with the schema and no rows, and an empty Redis database."""
+    number = next(_numbers)
+    name = f"test_{number}"
+    template = "template1" if request.node.get_closest_marker("unmigrated") else migrated
+    database_url = create_database(store_servers.database_url, name, template)
     redis_url = f"{store_servers.redis_url}?db={number % REDIS_DATABASES}"
     with redis.from_url(redis_url) as client:
         client.flushdb()
-    yield Stores(f"{parts.scheme}://{parts.netloc}/{name}{query}", redis_url)
-    fetch(server_url, f"DROP DATABASE {name} WITH (FORCE)")
+    yield Stores(database_url, redis_url)
+    fetch(store_servers.database_url, f"DROP DATABASE {name} WITH (FORCE)")
 
 
 @pytest.fixture(scope="session")

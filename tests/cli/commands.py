@@ -53,9 +53,13 @@ def fetch(database_url, statement, *values):
         finally:
             await connection.close()
 
-    # In a thread, so that the running test's event loop is left alone.
+    return run_in_thread(run())
+
+
+def run_in_thread(coroutine):
+    """So that the running test's event loop is left alone."""
     with ThreadPoolExecutor(1) as thread:
-        return thread.submit(asyncio.run, run()).result()
+        return thread.submit(asyncio.run, coroutine).result()
 
 
 def eventually(condition, seconds=30):

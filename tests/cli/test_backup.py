@@ -8,6 +8,8 @@ import pytest
 from examples.play_daily import winning_moves
 from tests.cli.commands import Serve, environment_with, eventually, fetch, winnable
 
+pytestmark = pytest.mark.unmigrated
+
 TODAY = "/v1/dailies/wasp/today"
 
 

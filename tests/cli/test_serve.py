@@ -132,6 +132,7 @@ def refuses_connections(port):
         return probe.connect_ex(("127.0.0.1", port)) != 0
 
 
+@pytest.mark.unmigrated
 def test_an_api_alone_waits_for_a_worker_and_the_worker_outlives_it(stores, tmp_path):
     env = environment_with(data_dir=tmp_path, database_url=stores.database_url, **SMALL)
     with Serve(env, tmp_path, "--workers", 0) as server:

@@ -1,12 +1,11 @@
 """A real `winnable serve` on servers of its own, which the tests may kill."""
 
-import asyncio
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 
 import pytest
 
 from cli.runtime.embedded import EmbeddedPostgres, EmbeddedRedis
+from tests.cli.commands import run_in_thread
 from tests.faults.crowd import Crowd
 from tests.faults.install import Install
 
@@ -20,8 +19,7 @@ def install(tmp_path_factory):
             stack.callback(server.stop)
             server.start()
         install = Install(folder, postgres, redis)
-        with ThreadPoolExecutor(1) as thread:
-            thread.submit(asyncio.run, install.fill_calendar()).result()
+        run_in_thread(install.fill_calendar())
         stack.callback(install.stop)
         install.start()
         yield install

@@ -1,3 +1,5 @@
+import pytest
+
 from tests.cli.commands import Running, environment_with, eventually, fetch
 from tests.faults.install import API, GAME, kill_server
 from tests.service.site import refusal
@@ -42,6 +44,7 @@ def test_back_without_its_last_commits(install, everyone):
     eventually(lambda: install.get(path).json().get("player_count") == count - 1)
 
 
+@pytest.mark.unmigrated
 def test_migrated_by_several_servers_at_once(stores, tmp_path):
     env = environment_with(database_url=stores.database_url, redis_url=stores.redis_url)
     commands = [Running(env, tmp_path, "migrate") for _ in range(3)]

@@ -9,6 +9,8 @@ from service.stores.database import Database
 from service.stores.migrations import MigrationError, migrate, migrations
 from tests.service.site import Someone
 
+pytestmark = pytest.mark.unmigrated
+
 FIRST_SCHEMA = Path(__file__).with_name("first_schema_rows.sql")
 
 

@@ -11,6 +11,8 @@ from tests.cli.commands import environment_with, winnable
 from tests.service.conftest import open_site  # noqa: F401
 from tests.service.site import Someone
 
+pytestmark = pytest.mark.unmigrated
+
 BACKUP = Path(__file__).with_name("release-1.dump")
 RECORDED = json.loads(BACKUP.with_suffix(".json").read_text())
 GAMES = ("wasp", "scorpion")

@@ -16,7 +16,8 @@ PATIENCE_MS = 60_000
 # Playwright keeps an event loop running, which must end before any asyncio test starts.
 @pytest.fixture(scope="package")
 def browser():
-    chromium = program("chromium", "chromium-browser", "google-chrome")
+    # The shell is Chromium without its windows and menus, and opens a profile sooner.
+    chromium = program("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
     flags = [
         f"--host-resolver-rules=MAP {HOST} 127.0.0.1, MAP localhost 127.0.0.1, MAP * ~NOTFOUND",
         "--no-proxy-server",

@@ -35,6 +35,12 @@ POINTS = f"""async (groups) => {{
     }});
 }}"""
 
+HIDE_ART = """() => {
+    const sheet = new CSSStyleSheet();
+    sheet.replaceSync(".card .sides { display: none } body { background: none !important }");
+    document.adoptedStyleSheets = [sheet];
+}"""
+
 PLAY_AHEAD = """async ({ daily, moves, paces }) => {
     const { Attempt } = await import("/static/js/game/attempt.js");
     const rankedUntil = daily.ranked_until;
@@ -87,10 +93,13 @@ class Seat:
 
     def play_out(self, moves, play=None):
         """Play until the moves end, or the table finishes the game by itself."""
+        # With no GPU, painting the cards is most of what a move costs. The gestures need none.
+        self.page.evaluate(HIDE_ART)
         for move in moves:
             if self.page.locator(".board.won").count():
-                return
+                break
             (play or self.drag)(move)
+        self.page.evaluate("document.adoptedStyleSheets = []")
 
     def hide(self, hidden=True):
         """As when the player turns to another app."""
@@ -141,7 +150,8 @@ class Seat:
 
     def expect_accessible(self):
         """axe-core finds nothing serious, and nothing is wider than the screen."""
-        self.page.evaluate(package_file("axe-core/axe.min.js").read_text())
+        if not self.page.evaluate("'axe' in window"):
+            self.page.evaluate(package_file("axe-core/axe.min.js").read_text())
         self.page.locator("[aria-busy]").first.wait_for(state="detached")
         faults = self.page.evaluate("axe.run().then(({ violations }) => violations)")
         serious = [each for each in faults if each["impact"] in ("serious", "critical")]

@@ -1,27 +1,19 @@
 """Klondike and FreeCell at the table."""
 
+from functools import partial
+
 from playwright.sync_api import expect
 
 from engine import GAMES, Deal, Move, deal, replay
 from engine.cards import RANKS, SUITS
-from engine.spots import best_spots
 from tests.web.deals import table_of
-from tests.web.test_winning import start
+from tests.web.test_winning import start, tap_or_drag
 
 
 def test_win_klondike_on_a_phone_by_taps_and_drags(sit, service):
     seat, daily = sit(phone=True), service.daily("klondike-3")
-    table = table_of(daily)
-
-    def play(move):
-        if move in best_spots(table):
-            seat.tap((move.source, move.count))
-        else:
-            seat.drag(move)
-        table.play(move)
-
     start(seat, "Klondike, draw three")
-    seat.play_out(service.solution(daily), play)
+    seat.play_out(service.solution(daily), partial(tap_or_drag, seat, table_of(daily)))
     expect(seat.dialog.get_by_role("heading", name="Rank")).to_be_visible()
     assert service.standing(daily, seat.player())["move_count"] <= len(service.solution(daily))
 

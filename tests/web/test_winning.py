@@ -1,6 +1,7 @@
 """Whole games, from the lobby to the leaderboard."""
 
 import re
+from functools import partial
 
 from playwright.sync_api import expect
 
@@ -13,6 +14,14 @@ def start(seat, title):
     seat.page.goto("/")
     seat.page.locator("a.tile").filter(has=seat.page.get_by_text(title, exact=True)).click()
     seat.wait_for_cards()
+
+
+def tap_or_drag(seat, table, move):
+    if move in best_spots(table):
+        seat.tap((move.source, move.count))
+    else:
+        seat.drag(move)
+    table.play(move)
 
 
 def expect_on_the_board(seat, service, daily):
@@ -44,12 +53,15 @@ def test_win_by_dragging(seat, service):
 
 def test_win_by_tapping_a_card_and_its_target(sit, service):
     seat, daily = sit(phone=True), service.daily("wasp")
-    start(seat, "Wasp")
-    for move in service.solution(daily):
+
+    def play(move):
         if isinstance(move, Deal):
             seat.drag(move)
         else:
             seat.tap((move.source, move.count), (move.target, 1))
+
+    start(seat, "Wasp")
+    seat.play_out(service.solution(daily), play)
     expect_on_the_board(seat, service, daily)
 
 
@@ -59,20 +71,18 @@ def test_win_spider_on_a_phone_by_taps_and_drags(sit, service):
     seat.page.goto("/")
     seat.page.get_by_role("link", name="Play today").tap()
     seat.wait_for_cards()
-    for move in service.solution(daily):
-        if move in best_spots(table):
-            seat.tap((move.source, move.count))
-        else:
-            seat.drag(move)
-        table.play(move)
+    seat.play_out(service.solution(daily), partial(tap_or_drag, seat, table))
     expect_on_the_board(seat, service, daily)
 
 
 def test_win_by_keyboard(seat, service):
-    daily = service.daily("scorpion")
+    daily, cursor = service.daily("scorpion"), 0
+
+    def play(move):
+        nonlocal cursor
+        cursor = seat.type_move(move, cursor)
+
     start(seat, "Scorpion")
     seat.page.keyboard.press("ArrowRight")
-    cursor = 0
-    for move in service.solution(daily):
-        cursor = seat.type_move(move, cursor)
+    seat.play_out(service.solution(daily), play)
     expect_on_the_board(seat, service, daily)

@@ -17,7 +17,7 @@ def lacking(what):
 
 def program(*names):
     found = next(filter(None, map(shutil.which, names)), None)
-    return found or lacking(f"{names[0]} is not on PATH")
+    return found or lacking(f"PATH has no {' or '.join(names)}")
 
 
 def npm_tool(name):

@@ -3,7 +3,7 @@ from random import Random
 
 import pytest
 
-from engine import GAMES, Table, deal, replay, solvers, verify_win
+from engine import GAMES, Table, deal, solvers, verify_win
 from engine.cards import RUNS
 from engine.solvers.budget import Budget
 from engine.solvers.klondike import pruning
@@ -57,10 +57,11 @@ def plain_verdict(table, most):
         if table.won:
             return "won"
         for move in sorted(table.legal_moves(), key=lambda move: getattr(move, "target", 0)):
-            after = replay(Table(table.game, table.down, table.up, table.stock), [move])
-            if key(after) not in seen:
-                seen.add(key(after))
-                waiting.append(after)
+            table.play(move)
+            if (after := key(table)) not in seen:
+                seen.add(after)
+                waiting.append(Table(table.game, table.down, table.up, table.stock))
+            table.take_back()
     return None if waiting else "lost"
 
 
