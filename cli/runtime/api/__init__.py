@@ -2,14 +2,12 @@
 
 import gc
 import socket
-import sys
 
 import uvicorn
 from litestar.types import ASGIApp
 
 from cli.runtime.listener import BACKLOG, DRAIN_SECONDS
 from cli.runtime.protocol import LimitedHttp, allow_more_connections
-from service.app import create_app
 from service.runtime.logs import configure_logging
 from service.settings import load_settings
 
@@ -40,7 +38,3 @@ def serve_api(app: ASGIApp, descriptor: int) -> None:
     # A batch of pages or wins makes thousands of objects, which die together with no collection.
     gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
     uvicorn.Server(config).run([socket.socket(fileno=descriptor)])
-
-
-if __name__ == "__main__":
-    serve_api(create_app(load_settings()), int(sys.argv[1]))
