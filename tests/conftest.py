@@ -24,6 +24,8 @@ REDIS_DATABASES = 16
 ARCHIVE_DAYS = 2
 ARCHIVE_SECONDS = 300
 OBJECTS_BETWEEN_COLLECTIONS = 50_000
+# The live server compiles the solvers first, and the other process must not do the same meanwhile.
+FOLDER_ORDER = ("service", "staff", "hosting", "workers", "faults", "cli")
 
 _numbers = count()
 
@@ -41,11 +43,19 @@ def pytest_collection_modifyitems(items):
     """Tests that share a slow fixture go to the same process."""
     for item in items:
         folder = item.path.parent.name
-        if folder == "web" or "live_server" in item.fixturenames:
+        if {"browser", "live_server"} & set(item.fixturenames):
             group = "live_server"
         else:
             group = folder if folder in ("faults", "hosting") else item.path.stem
         item.add_marker(pytest.mark.xdist_group(group))
+    items.sort(key=turn_of)
+
+
+def turn_of(item):
+    if item.get_closest_marker("xdist_group").args == ("live_server",):
+        return -1
+    folder = item.nodeid.split("/")[1]
+    return FOLDER_ORDER.index(folder) if folder in FOLDER_ORDER else len(FOLDER_ORDER)
 
 
 def pytest_collection_finish():
