@@ -64,19 +64,21 @@ def replay(table: Table, moves: Sequence[Action]) -> Table:
 
 def verify_win(table: Table, moves: Sequence[Action]) -> Result:
     """Replay the moves on this table, and score them if they win."""
-    replay(table, moves)
-    times = checked_times(moves)
-    check_won(table)
+    times = replay_win(table, moves)
     time_ms = times[-1] if moves and moves[-1].at_ms is not None else None
     return Result(score=table.score, move_count=table.move_count, time_ms=time_ms)
 
 
-def check_won(table: Table) -> None:
+def replay_win(table: Table, moves: Sequence[Action]) -> list[int]:
+    """Replay moves that must win on this table, and give their checked times."""
+    replay(table, moves)
+    times = checked_times(moves)
     if not table.won:
         done = "foundations are full" if table.game.foundations else "runs are cleared"
         raise NotWon(
             f"The moves are legal but do not win: {table.runs} of {table.game.runs_to_win} {done}."
         )
+    return times
 
 
 def checked_times(moves: Sequence[Action]) -> list[int]:

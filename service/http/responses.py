@@ -14,15 +14,11 @@ JSON = "application/json"
 Shape = TypeVar("Shape")
 
 
-def encoded(content: object) -> bytes:
-    return content if isinstance(content, bytes) else msgspec.json.encode(content)
-
-
 class Json(ASGIResponse, Generic[Shape]):
-    """For a status that varies, or content that is encoded already."""
+    """For a status that varies, or an answer that is sent more than once."""
 
-    def __init__(self, content: Shape | bytes, status: int = 200) -> None:
-        super().__init__(body=encoded(content), media_type=JSON, status_code=status)
+    def __init__(self, content: Shape, status: int = 200) -> None:
+        super().__init__(body=msgspec.json.encode(content), media_type=JSON, status_code=status)
 
 
 class Text(ASGIResponse):
@@ -41,7 +37,7 @@ class Cacheable(Generic[Shape]):
     def __init__(
         self, content: Shape | bytes, media_type: str = JSON, headers: dict[str, str] | None = None
     ) -> None:
-        self.body = encoded(content)
+        self.body = content if isinstance(content, bytes) else msgspec.json.encode(content)
         self.media_type = media_type
         self.headers = headers or {}
         self.etag = f'"{blake2b(self.body, digest_size=12).hexdigest()}"'

@@ -6,8 +6,8 @@ from uuid import UUID
 
 from msgspec.structs import replace
 
-from engine import GAMES, deal, replay
-from engine.replay import check_won, checked_times
+from engine import GAMES, deal
+from engine.replay import replay_win
 from service.dailies.shapes import DailySummary
 from service.flags.names import holding_bits
 from service.flags.raising import raised_flags
@@ -40,10 +40,8 @@ class Wins:
         self, player: UUID, daily: DailySummary, sent: Submission, received: datetime
     ) -> VerifiedWin:
         """Apart from `store`, so that the moves are freed before the win waits for Postgres."""
-        moves = sent.moves
-        table = replay(deal(GAMES[daily.game], daily.seed), moves)
-        times = checked_times(moves)
-        check_won(table)
+        table, moves = deal(GAMES[daily.game], daily.seed), sent.moves
+        times = replay_win(table, moves)
         flags = raised_flags(
             table.game,
             moves,

@@ -1,6 +1,5 @@
 """The service's own processes are killed or stopped."""
 
-import asyncio
 from concurrent.futures import ThreadPoolExecutor
 
 import asyncpg
@@ -8,7 +7,7 @@ import httpx
 import psutil
 import pytest
 
-from tests.cli.commands import Serve, environment_with, eventually
+from tests.cli.commands import Serve, environment_with, eventually, run_in_thread
 from tests.faults.install import API, GAME, kill
 
 WORKER = "cli.runtime.worker"
@@ -34,8 +33,8 @@ def while_a_win_waits_to_commit(install, crowd, who, moves, act):
         await connection.close()
         return answer
 
-    with ThreadPoolExecutor(2) as threads:
-        return threads.submit(asyncio.run, hold(threads)).result()
+    with ThreadPoolExecutor(1) as threads:
+        return run_in_thread(hold(threads))
 
 
 @pytest.mark.parametrize("retried", [True, False])

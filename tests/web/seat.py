@@ -93,7 +93,7 @@ class Seat:
 
     def play_out(self, moves, play=None):
         """Play until the moves end, or the table finishes the game by itself."""
-        # With no GPU, painting the cards is most of what a move costs. The gestures need none.
+        # With no GPU, painting the cards is much of what a move costs. The gestures need none.
         self.page.evaluate(HIDE_ART)
         for move in moves:
             if self.page.locator(".board.won").count():

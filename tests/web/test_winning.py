@@ -46,6 +46,7 @@ def expect_on_the_board(seat, service, daily):
 def test_win_by_dragging(seat, service):
     daily = service.daily("wasp")
     start(seat, "Wasp")
+    # Not `play_out`, so that one whole game is played with the cards painted.
     for move in service.solution(daily):
         seat.drag(move)
     expect_on_the_board(seat, service, daily)
