@@ -1,5 +1,7 @@
 """The `winnable` command. A subcommand is imported only when it runs, so that each starts fast."""
 
+import atexit
+import gc
 from importlib import import_module
 from typing import Any
 
@@ -58,3 +60,5 @@ class _Commands(click.Group):
 @click.version_option(package_name="winnable")
 def main() -> None:
     """Daily solitaire deals that a solver has already won."""
+    # Python's last collection would walk every import, just before the memory is freed anyway.
+    atexit.register(gc.freeze)

@@ -1,5 +1,6 @@
 """One worker process: `python -m cli.runtime.worker`."""
 
+import gc
 import os
 
 from service.runtime.logs import configure_logging
@@ -12,4 +13,6 @@ NICENESS = 5
 if __name__ == "__main__":
     os.nice(NICENESS)
     configure_logging()
+    # The imports last as long as the process, so no collection need walk them again.
+    gc.freeze()
     run_worker(load_settings())
