@@ -87,10 +87,10 @@ def test_a_play_of_unknown_rules_is_refused(command):
 def test_a_board_of_ones_own_and_a_seed_as_a_number_are_solved():
     own = json.loads(run("deal", "freecell", "617", "--json").stdout)
     del own["seed"]
-    by_layout, by_number = (
-        json.loads(run("solve", "--file", "-", "--json", play=play).stdout)
-        for play in (own, {"game": "freecell", "seed": 617})
-    )
+    plays = own, {"game": "freecell", "seed": 617}
+    solved = [run("solve", "--file", "-", "--json", play=play) for play in plays]
+    assert [result.exit_code for result in solved] == [0, 0], solved[1].stderr
+    by_layout, by_number = (json.loads(result.stdout) for result in solved)
     assert (by_number["seed"], by_number["verdict"]) == ("617", "won")
     assert by_number["moves"] == by_layout["moves"]
 

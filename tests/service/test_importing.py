@@ -9,7 +9,7 @@ import pytest
 from service.importing.importing import LINES_AT_ONCE, import_players
 from service.importing.lines import BadLine, LineReader
 from service.players.names import BlockedWords
-from service.players.players import Players, lock_player
+from service.players.players import Players
 from service.players.sign_in import issuers_of
 from service.settings import Settings
 from service.stores.database import one_connection
@@ -72,16 +72,20 @@ def test_a_bad_line_is_told_its_cause(line, cause):
     ],
 )
 def test_a_file_in_another_form_is_told_so_once(content, cause):
-    [bad] = read(content)
+    bad, *more = read(content)
     assert isinstance(bad, BadLine)
     assert cause in bad.cause
+    assert not more
 
 
 async def test_a_subject_is_trimmed_and_an_empty_name_is_a_friendly_one(site):
-    await run_import(site, [{"subject": "u-1 ", "name": "Ada"}, {"subject": "u-2", "name": " "}])
+    await run_import(site, [{"subject": "u-1 ", "name": "Ada"}])
     assert await name_of(site, await site.member("u-1")) == "Ada"
-    assert len((await name_of(site, await site.member("u-2"))).split()) == 3
-    assert await site.count("players") == 2
+    nameless = [{"subject": "u-2", "name": ""}, {"subject": "u-3", "name": " "}]
+    assert await run_import(site, nameless) == {"players": 2}
+    for line in nameless:
+        assert len((await name_of(site, await site.member(line["subject"]))).split()) == 3
+    assert await site.count("players") == 3
 
 
 async def test_those_who_came_first_get_their_name_unless_one_was_chosen(site):
@@ -104,13 +108,19 @@ async def test_those_who_came_first_get_their_name_unless_one_was_chosen(site):
 
 async def test_nobody_waits_for_an_import_that_is_under_way(site):
     lines = [{"subject": n, "name": f"Old {n}"} for n in range(2 * LINES_AT_ONCE + 1)]
+    lines[LINES_AT_ONCE]["streaks"] = [{"game": "wasp", "from": "2020-01-01", "to": "2020-01-02"}]
     in_the_way = await site.member(str(LINES_AT_ONCE))
     async with one_connection(site.database.url) as connection, connection.transaction():
-        await lock_player(connection, in_the_way.uuid)
+        await connection.execute("SELECT FROM players WHERE id = $1 FOR UPDATE", in_the_way.uuid)
         importing = asyncio.create_task(run_import(site, lines))
         await site.until_blocked()
         stored, still_to_come = await site.member("0"), await site.member(str(len(lines) - 1))
         assert await name_of(site, stored) == "Old 0"
         await site.win(still_to_come)
-    assert await importing == {"players": len(lines) - 2, "already_here": 2, "named": 2}
+    assert await importing == {
+        "players": len(lines) - 2,
+        "already_here": 2,
+        "named": 2,
+        "streaks": 1,
+    }
     assert await name_of(site, still_to_come) == lines[-1]["name"]

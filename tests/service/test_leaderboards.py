@@ -1,6 +1,7 @@
 import asyncio
 import json
 from datetime import UTC, date, datetime, timedelta
+from unittest.mock import patch
 from uuid import UUID
 
 import msgspec
@@ -8,10 +9,11 @@ import pytest
 
 from service.leaderboards import outbox, rebuild
 from service.leaderboards.board import Board, Change
-from service.leaderboards.index import CLOSED_BOARD_SECONDS
+from service.leaderboards.index import CLOSED_BOARD_SECONDS, BoardIndex
 from service.leaderboards.stats import histogram
 from service.runtime.metrics import BOARD_READS
 from service.stores.database import one_connection
+from service.stores.redis_link import RedisAway
 from service.wins.shapes import Submission
 from service.wins.verifying import verify
 from tests.service.site import TODAY, refusal, until
@@ -397,16 +399,15 @@ def test_a_histogram_spans_the_widest_scores():
 
 async def test_a_receipt_has_no_rank_until_redis_has_the_wins_of_an_outage(site):
     await site.win(await site.guest(), detours=2)
-    ada = await site.guest()
-    async with site.database.transaction() as connection:
-        await site.database.execute(
-            "INSERT INTO outbox (player_id, game, periods) VALUES ($1, 'wasp', '{}')", UUID(int=0)
-        )
-        # This lock keeps the overdue row from being drained.
-        await connection.execute("SELECT FROM outbox WHERE periods = '{}' FOR KEY SHARE")
-        await site.database.execute("UPDATE outbox SET overdue = true WHERE periods = '{}'")
+    await site.in_redis(TODAY)
+    ada, better = await site.guest(), await site.guest()
+    async with one_connection(site.database.url) as connection, connection.transaction():
+        with patch.object(BoardIndex, "put", side_effect=RedisAway):
+            await site.win(better)
+            # This lock keeps that win from Redis once it is back.
+            await connection.execute("SELECT FROM outbox WHERE overdue FOR KEY SHARE")
         for receipt in (await site.win(ada, detours=1), await site.win(ada, time_ms=1)):
             assert (receipt["rank"], receipt["player_count"]) == (None, None)
     await site.backend.leaderboards.outbox.catch_up()
     await until(lambda: site.database.fetchval("SELECT count(*) = 0 FROM outbox WHERE overdue"))
-    assert (await site.win(ada, detours=1))["rank"] == 1
+    assert (await site.win(ada, detours=1))["rank"] == 2

@@ -102,7 +102,8 @@ async def test_a_waiter_gives_up_in_the_end(monkeypatch):
 
 
 async def test_a_guest_redeems_a_code_while_its_player_reports_that_guest(site):
-    ada, guest = await site.guest(), await site.guest()
+    # A merge locks by id, so it has the guest while it waits for Ada. The report needs both.
+    guest, ada = sorted([await site.guest(), await site.guest()], key=lambda who: who.uuid)
     code = await site.code(ada)
     async with one_connection(site.database.url) as connection, connection.transaction():
         await lock_player(connection, ada.uuid)

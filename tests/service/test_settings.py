@@ -56,8 +56,10 @@ def test_a_key_source_needs_an_issuer_and_an_audience():
         loaded(JWT_SECRET="s" * 32, JWT_ISSUER="me")
 
 
-def test_a_webhook_secret_of_24_bytes_will_do():
+def test_a_webhook_secret_needs_24_bytes():
     assert loaded(WEBHOOK_URL="https://hooks.example", WEBHOOK_SECRET="whsec_" + "A" * 32)
+    with pytest.raises(BadSetting, match="24"):
+        loaded(WEBHOOK_URL="https://hooks.example", WEBHOOK_SECRET="whsec_" + "A" * 31 + "=")
 
 
 @pytest.mark.parametrize(
