@@ -6,16 +6,24 @@ from dataclasses import dataclass
 from uuid import UUID
 
 from cachetools import TTLCache
-from limits import RateLimitItemPerMinute
-from limits.aio.storage import RedisStorage
-from limits.aio.strategies import FixedWindowRateLimiter
 
 from service.problems import Problem
 from service.runtime.metrics import UNCHECKED_LIMITS
+from service.stores.batches import Batches
 from service.stores.redis_link import RedisAway, RedisLink
 
 MINUTE = 60
 SENDERS_COUNTED_HERE = 100_000
+
+# Adds each cost to its key. Answers each count, with the milliseconds left of its minute.
+_COUNT = f"""
+local answers = {{}}
+for number, key in ipairs(KEYS) do
+  local count = redis.call('INCRBY', key, ARGV[number])
+  if redis.call('PTTL', key) < 0 then redis.call('EXPIRE', key, {MINUTE}) end
+  answers[number] = {{count, redis.call('PTTL', key)}}
+end
+return answers"""
 
 
 class RateLimit:
@@ -26,8 +34,8 @@ class RateLimit:
 
     def __init__(self, words: str, for_player: int, for_address: int | None = None) -> None:
         self.words = words
-        self.for_player = RateLimitItemPerMinute(for_player)
-        self.for_address = RateLimitItemPerMinute(for_address or for_player)
+        self.for_player = for_player
+        self.for_address = for_address or for_player
 
 
 @dataclass
@@ -37,40 +45,36 @@ class _Window:
 
 
 class RateLimiter:
+    """Requests that arrive together share one call. A call for each would double a save's cost."""
+
     def __init__(self, redis: RedisLink, enabled: bool) -> None:
         self.enabled = enabled
         self._redis = redis
-        storage = RedisStorage(
-            "async+redis://",
-            implementation="redispy",
-            key_prefix="winnable:limits",
-            connection_pool=redis.client.connection_pool,  # type: ignore[arg-type]
-        )
-        self._limiter = FixedWindowRateLimiter(storage)
-        self._own_windows: TTLCache[tuple[str, str], _Window] = TTLCache(
-            SENDERS_COUNTED_HERE, MINUTE
-        )
+        self._script = redis.client.register_script(_COUNT)
+        self._counts = Batches(self._count_in_redis)
+        self._own_windows: TTLCache[str, _Window] = TTLCache(SENDERS_COUNTED_HERE, MINUTE)
 
     async def spend(self, rate_limit: RateLimit, who: UUID | str, cost: int = 1) -> None:
         """`who` is a player's id, or else an address. With a `cost` of 0 it only checks."""
         if not self.enabled:
             return
         limit = rate_limit.for_player if isinstance(who, UUID) else rate_limit.for_address
-        key = rate_limit.words, str(who)
+        key = f"winnable:limits:{rate_limit.words}:{who}"
         try:
-            if await self._redis.ask(lambda: self._limiter.hit(limit, *key, cost=cost)):
-                return
-            window = await self._redis.ask(lambda: self._limiter.get_window_stats(limit, *key))
-            ends_at = window.reset_time
+            count, ms_left = await self._counts.ask((key, cost))
         except RedisAway:
-            UNCHECKED_LIMITS.inc()
-            own = self._own_windows.setdefault(key, _Window(ends_at=time.time() + MINUTE))
-            own.requests += cost
-            if own.requests <= limit.amount:
-                return
-            ends_at = own.ends_at
-        raise Problem(
-            "rate_limited",
-            f"The limit is {limit.amount} {rate_limit.words} a minute.",
-            retry_after=max(1, math.ceil(ends_at - time.time())),
-        )
+            count, ms_left = self._count_here(key, cost)
+        if count > limit:
+            detail = f"The limit is {limit} {rate_limit.words} a minute."
+            raise Problem("rate_limited", detail, retry_after=max(1, math.ceil(ms_left / 1000)))
+
+    async def _count_in_redis(self, asked: list[tuple[str, int]]) -> list[tuple[int, float]]:
+        keys, costs = zip(*asked, strict=True)
+        return await self._redis.ask(lambda: self._script(keys, costs))
+
+    def _count_here(self, key: str, cost: int) -> tuple[int, float]:
+        UNCHECKED_LIMITS.inc()
+        now = time.monotonic()
+        own = self._own_windows.setdefault(key, _Window(ends_at=now + MINUTE))
+        own.requests += cost
+        return own.requests, 1000 * (own.ends_at - now)

@@ -1,5 +1,6 @@
+import asyncio
+
 import pytest
-from limits import RateLimitItemPerMinute
 
 from service.play.routes import NEW_GAMES
 from service.players.routes import REGISTRATIONS
@@ -10,8 +11,8 @@ from tests.service.site import refusal
 @pytest.fixture(autouse=True)
 def _two_a_minute(monkeypatch):
     for limit in (NEW_GAMES, REGISTRATIONS, WINS):
-        monkeypatch.setattr(limit, "for_player", RateLimitItemPerMinute(2))
-        monkeypatch.setattr(limit, "for_address", RateLimitItemPerMinute(2))
+        monkeypatch.setattr(limit, "for_player", 2)
+        monkeypatch.setattr(limit, "for_address", 2)
 
 
 async def statuses(site, times, path="/v1/players", **request):
@@ -26,6 +27,16 @@ async def test_processes_share_one_count(open_site):
     assert refusal(refused) == (429, "rate_limited")
     assert 1 <= int(refused.headers["retry-after"]) <= 60
     assert await statuses(await open_site(), 1) == [201]
+
+
+async def test_requests_that_arrive_together_are_each_counted_for_their_own_sender(open_site):
+    site = await open_site(rate_limits="on", filled=False)
+    senders = ["192.0.2.1", "192.0.2.2", "192.0.2.1", "192.0.2.3", "192.0.2.1", "192.0.2.2"]
+    answers = await asyncio.gather(
+        *[site.http.post("/v1/players", headers={"X-Forwarded-For": each}) for each in senders]
+    )
+    refused = [each for each, answer in zip(senders, answers, strict=True) if answer.is_error]
+    assert refused == ["192.0.2.1"]
 
 
 async def test_each_player_behind_one_address_has_their_own_allowance(open_site):
