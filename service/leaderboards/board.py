@@ -108,3 +108,5 @@ class Change(NamedTuple):
     game: str
     periods: list[str]
     standings: list[bytes]
+    # For the day's board, where a win has just made it known.
+    label: Label | None = None

@@ -2,6 +2,7 @@
 
 import secrets
 import struct
+from collections import defaultdict
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 from functools import partial
@@ -32,7 +33,8 @@ PAGES_AT_ONCE = 16
 # What `lua/read.lua` answers for an `Entry`, and is given for a `Place`.
 _ENTRY, _PLACE = struct.Struct(">qqqqi16s"), struct.Struct(">qqq")
 _LABELS = msgspec.json.Decoder(list[Label | int])
-# What `lua/label.lua` is given before each label.
+# A packed standing's version and player, and what Redis is given before each label.
+_WHOSE = struct.Struct(">8xq20x16s")
 _LABEL_HEAD = struct.Struct(">16sqH")
 BuildStep = Literal["begin", "add", "finish"]
 
@@ -83,14 +85,20 @@ class BoardIndex:
     ) -> list[Ranking | None]:
         """Write the changes, and then find the players on their boards."""
         standings: dict[Board, bytes] = {wanted.board: b"" for wanted in ranks}
+        labels: defaultdict[Board, bytes] = defaultdict(bytes)
         for change in changes:
             for period, standing in zip(change.periods, change.standings, strict=True):
                 board = Board(change.game, period)
                 standings[board] = standings.get(board, b"") + standing
+                if change.label and board.is_day:
+                    version, player = _WHOSE.unpack(standing)
+                    labels[board] += _pack_label(player, version, change.label)
         boards, answers = [*standings], []
         for start in range(0, len(boards), BOARDS_AT_ONCE):
             some = boards[start : start + BOARDS_AT_ONCE]
-            arguments: list[bytes | int] = [standings[board] for board in some]
+            arguments: list[bytes | int] = []
+            for board in some:
+                arguments += standings[board], labels[board]
             # The boards of the ranks come first, and are fewer than one script takes.
             for board, player, is_open in ranks if start == 0 else ():
                 arguments += some.index(board) + 1, player.bytes, keep_seconds(is_open)

@@ -3,7 +3,7 @@
 from datetime import UTC, datetime
 from uuid import UUID
 
-from service.leaderboards.board import Board, Change, Ranking
+from service.leaderboards.board import Board, Change, Label, Ranking
 from service.leaderboards.index import RankWanted
 from service.leaderboards.leaderboards import Leaderboards
 from service.players.shapes import PublicPlayer
@@ -32,20 +32,23 @@ class WinStore:
             raise Problem("too_many_wins", refusal.format_map(result))
         if is_new := result["outcome"] == "stored":
             WINS.labels(win.game, result["status"]).inc()
-        ranking = Ranking()
+        win_id, name, ranking = UUID(result["id"]), result["player_name"], Ranking()
         # The row's other columns are the player's standings, if they are on the day's board.
         if row["standings"]:
             board = Board(win.game, str(win.day))
             wanted = RankWanted(board, win.player_id, is_open=not win.is_late)
-            ranking = await self._leaderboards.rank_after_win(Change(*row[1:]), wanted)
+            # The winner reads their page next, and it then needs no look-up in Postgres.
+            label = Label(name, win.move_count, win_id) if result["best"] else None
+            change = Change(row["id"], row["game"], row["periods"], row["standings"], label)
+            ranking = await self._leaderboards.rank_after_win(change, wanted)
         # A rank would leave out the wins that Redis missed while it was away.
         if result["redis_is_behind"]:
             ranking = Ranking()
         receipt = Receipt(
-            id=UUID(result["id"]),
+            id=win_id,
             game=win.game,
             day=win.day,
-            player=PublicPlayer(win.player_id, result["player_name"]),
+            player=PublicPlayer(win.player_id, name),
             # A retry gets the stored win as it is now.
             status=Status(result["status"]),
             score=win.score,

@@ -4,6 +4,7 @@ import pytest
 
 from service.leaderboards import labels
 from service.leaderboards.board import Board
+from service.leaderboards.index import BoardIndex
 from service.stores.redis_link import RedisAway
 from tests.service.site import TODAY, until
 
@@ -45,10 +46,31 @@ def looked_up(monkeypatch):
 async def test_postgres_is_asked_only_for_the_rows_that_changed(site, ada, looked_up):
     await site.board(around=ada.id)
     assert looked_up == []
-    better = await site.win(ada)
+    await rename(site, ada, "Grace")
     for _ in range(2):
-        assert (await site.board(around=ada.id))["items"][0]["win_id"] == better["id"]
+        assert await names(site, around=ada.id) == ["Grace", "Bø 🂡"]
     assert looked_up == [1]
+
+
+async def test_a_best_win_brings_its_own_label_and_a_worse_one_leaves_it(site, ada, looked_up):
+    better = await site.win(ada)
+    await site.win(ada, detours=2)
+    row = (await site.board(around=ada.id))["items"][0]
+    assert (row["win_id"], row["move_count"]) == (better["id"], better["move_count"])
+    assert (row["player"]["name"], looked_up) == ("Ada", [])
+
+
+async def test_a_win_that_a_rename_overtakes_leaves_no_old_name(site, ada, monkeypatch):
+    put = BoardIndex.put
+
+    async def overtaken(*given):
+        monkeypatch.undo()
+        await rename(site, ada, "Grace")
+        return await put(*given)
+
+    monkeypatch.setattr(BoardIndex, "put", overtaken)
+    assert (await site.win(ada))["player"]["name"] == "Ada"
+    assert await names(site, around=ada.id) == ["Grace", "Bø 🂡"]
 
 
 async def test_todays_board_is_labelled_after_a_rebuild(site, ada, looked_up, monkeypatch):
@@ -79,7 +101,7 @@ async def test_a_rename_that_redis_missed_shows_during_the_outage_and_after(site
     async def away(*_):
         raise RedisAway
 
-    monkeypatch.setattr(site.index, "put", away)
+    monkeypatch.setattr(BoardIndex, "put", away)
     await rename(site, ada, "Grace")
     assert await names(site, around=ada.id) == ["Grace", "Bø 🂡"]
     monkeypatch.undo()
@@ -101,6 +123,7 @@ async def test_a_redis_that_is_nearly_full_serves_pages_and_keeps_no_label(site,
     was = (await redis.config_get("maxmemory"))["maxmemory"]
     await redis.config_set("maxmemory", (await redis.info("memory"))["used_memory"] * 12 // 10)
     try:
+        await site.win(ada)
         assert await names(site, around=ada.id) == ["Ada", "Bø 🂡"]
     finally:
         await redis.config_set("maxmemory", was)

@@ -39,6 +39,9 @@ local function is_fuller_than(share)
   return most > 0 and tonumber(string.match(info, 'used_memory:(%d+)')) > most * share
 end
 
+-- A page can do without its labels, so they never push a board out.
+local function has_room_for_labels() return not is_fuller_than(3 / 4) end
+
 local function stamp_of(board)
   local build, changes = unpack(redis.call('HMGET', board.players, 'build', 'changes'))
   return (build or '') .. (changes or '')
@@ -137,4 +140,27 @@ local function put(board, standings)
     if #replaced > 0 then redis.call('HDEL', board.labels, unpack(replaced)) end
     redis.call('HSET', board.labels, 'stamp', stamp_of(board))
   end
+end
+
+-- Each label is given as player (16 bytes), the version of the standing that it is for (8), its
+-- length (2) and itself.
+local function keep_labels(board, given)
+  local players, versions, labels, at = {}, {}, {}, 1
+  while at <= #given do
+    local number = #players + 1
+    players[number], versions[number], labels[number], at = struct.unpack('>c16c8Hc0', given, at)
+  end
+  local stored, fields = redis.call('HMGET', board.players, unpack(players)), {}
+  for number, player in ipairs(players) do
+    -- A rename or a win since then has given the standing another version.
+    if stored[number] and string.sub(stored[number], 1, 8) == versions[number] then
+      fields[#fields + 1] = player
+      fields[#fields + 1] = labels[number]
+    end
+  end
+  if #fields == 0 then return end
+  local stamp = stamp_of(board)
+  drop_stale_labels(board, stamp)
+  redis.call('HSET', board.labels, 'stamp', stamp, unpack(fields))
+  redis.call('PEXPIRE', board.labels, redis.call('PTTL', board.players))
 end

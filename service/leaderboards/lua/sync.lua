@@ -1,13 +1,15 @@
--- ARGV: the standings for each board, if it has any; then, for each rank that is wanted, a board's
--- number, a player and the seconds to keep that board.
+-- ARGV: each board's standings and labels, if it has any; then, for each rank that is wanted, a
+-- board's number, a player and the seconds to keep that board.
 -- Answers each of those ranks (0 if absent) with its board's size, or false where not whole.
 local boards = #KEYS / KEYS_OF_A_BOARD
 for number = 1, boards do
-  if ARGV[number] ~= '' then put(board_at(number), ARGV[number]) end
+  local board, standings, labels = board_at(number), ARGV[2 * number - 1], ARGV[2 * number]
+  if standings ~= '' then put(board, standings) end
+  if labels ~= '' and has_room_for_labels() then keep_labels(board, labels) end
 end
 
 local run, counts, answers = nil, {}, {}
-for at = boards + 1, #ARGV, 3 do
+for at = 2 * boards + 1, #ARGV, 3 do
   local number = tonumber(ARGV[at])
   local board = board_at(number)
   run = run or this_run()
