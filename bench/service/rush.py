@@ -15,6 +15,7 @@ from bench.service.throughput import WINNERS, WINNERS_PAUSE_MS
 from engine import Play, read_play
 from engine.play import MAX_MOVES
 from service.deals.pool import SolvedDeal
+from service.http.admission import LINE_SECONDS
 
 CLIENTS = (8, 32, 100, 200, 400, 800, 1600)
 REPORTED = 800
@@ -35,6 +36,8 @@ async def measure_rush(install: Install, body: bytes, wins: list[str], plot: Pat
         for clients in CLIENTS:
             load = Load(url, lines, body, clients, may_be_refused=True, reads_answers=True)
             runs[clients] = await load.run(SECONDS)
+            # What these clients left in line must not count against the next ones.
+            await asyncio.sleep(LINE_SECONDS)
     del wins[: len(wins) - len(lines) // 3]
     rush, peak = runs[REPORTED], max(sent.rate for sent in runs.values())
     compare(f"work done for {REPORTED} clients, against the peak", rush.rate, peak, "/s", "≥ 0.8")

@@ -16,7 +16,10 @@ from service.problems import Problem, Unavailable
 
 AT_WORK = 48
 # A refusal that came at once would be sent again at once, and answering those would be all we did.
-LINE_SECONDS = 0.75
+# A refused client is told to wait 2 s, so a shorter wait in line serves it better.
+LINE_SECONDS = 1.5
+# A hint is answered or refused within a second.
+PLAY_LINE_SECONDS = 0.75
 
 AT_ONCE_FOR_A_PLAYER = 2
 # An address may be a whole school.
@@ -67,13 +70,14 @@ class Turn:
     def __init__(self, admission: Admission, lane: Lane, body_size: int) -> None:
         self._admission = admission
         self._places = admission.places[lane]
+        self._line_seconds = PLAY_LINE_SECONDS if lane is Lane.PLAY else LINE_SECONDS
         self._body_size = body_size
         self._senders_places: asyncio.Semaphore | None = None
         self._has_place = False
         self.asked_at = monotonic()
 
     async def begin(self) -> None:
-        self._has_place = await _take(self._places, LINE_SECONDS)
+        self._has_place = await _take(self._places, self._line_seconds)
         if not self._has_place:
             raise Unavailable("The server is busy. Send the request again.")
 
