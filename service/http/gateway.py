@@ -1,11 +1,13 @@
 """The outermost layer: a request id, common headers, one log line and the request metrics."""
 
 from collections.abc import Sequence
+from functools import cache
 from time import perf_counter
 from typing import Any, cast
 
 import structlog
 from litestar.types import ASGIApp, Message, Receive, Scope, Send
+from prometheus_client import Counter, Histogram
 
 from service.http.cors import Cors, is_preflight
 from service.http.tracing import ids_of
@@ -62,10 +64,17 @@ class Gateway:
         finally:
             seconds = perf_counter() - began
             route = scope.get("path_template") or "other"
-            REQUESTS.labels(method if method in _METHODS else "other", route, status).inc()
-            REQUEST_SECONDS.labels(route).observe(seconds)
+            requests, durations = _metrics(method if method in _METHODS else "other", route, status)
+            requests.inc()
+            durations.observe(seconds)
             if route not in _PROBES or status not in (200, 503):
                 # A seed in a path could be one that an operator knows early.
                 path = route if "{seed}" in route else scope["path"][:200]
                 ms = round(seconds * 1000, 2)
                 log.info("request", method=method, path=path, status=status, ms=ms, **fields)
+
+
+@cache
+def _metrics(method: str, route: str, status: int) -> tuple[Counter, Histogram]:
+    """Finding a metric by its labels takes longer than counting with it."""
+    return REQUESTS.labels(method, route, status), REQUEST_SECONDS.labels(route)

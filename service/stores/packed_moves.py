@@ -98,9 +98,9 @@ def _coded(moves: Sequence[Action]) -> tuple[_Width, list[int]]:
 
 
 def _codes(moves: Sequence[Action], width: _Width) -> list[int]:
-    source_shift, piles = 8 + width.pile_bits, 1 << width.pile_bits
+    piles = 1 << width.pile_bits
     return [
-        move.source << source_shift | move.target << 8 | move.count
+        (move.source * piles + move.target) * 256 + move.count
         if isinstance(move, Move) and move.source < piles and move.target < piles
         else _other_code(move, piles)
         for move in moves
