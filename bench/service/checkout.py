@@ -59,10 +59,11 @@ OURS = Checkout(Path(__file__).parents[2], Path(sys.executable).parent)
 
 
 def check_out(commit: str, folder: Path) -> Checkout:
-    """A commit of this repository, with the packages that it locked."""
+    """A commit of this repository, with the packages that it locked, on this same Python."""
     subprocess.run(["git", "clone", "-q", "--no-checkout", OURS.folder, folder], check=True)
     subprocess.run(["git", "checkout", "-q", "--detach", commit], cwd=folder, check=True)
-    subprocess.run(["uv", "sync", "-q", "--frozen"], cwd=folder, check=True)
+    sync = ["uv", "sync", "-q", "--frozen", "--python", sys.executable]
+    subprocess.run(sync, cwd=folder, check=True)
     return Checkout(folder, folder / ".venv" / "bin")
 
 

@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Sequence
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from http.client import HTTPConnection
 from itertools import count
@@ -133,6 +133,7 @@ async def measure_saves(folder: Path, solved: SolvedDeal) -> None:
             await fill_like(install, release, theirs.settings)
             with (
                 install.serving() as url,
+                install.serving(rate_limits="on") as limited_url,
                 release.serving(theirs.settings, release.folder, API, "/readyz") as their_url,
             ):
                 adding = Saver(url, ours.settings.database_url, solved, adds=True)
@@ -141,10 +142,13 @@ async def measure_saves(folder: Path, solved: SolvedDeal) -> None:
                 what = f"WAL for {SAVES_IN_A_GAME} saves of a game, against the release's"
                 compare(what, await adding.log_bytes(), await released.log_bytes(), "B", "≤ 0.33")
                 async with install.serving_bare_rows() as bare_url:
-                    await _measure_rates(adding, whole, released, bare_url)
+                    limited = replace(adding, url=limited_url)
+                    await _measure_rates(adding, limited, whole, released, bare_url)
 
 
-async def _measure_rates(adding: Saver, whole: Saver, released: Saver, bare_url: str) -> None:
+async def _measure_rates(
+    adding: Saver, limited: Saver, whole: Saver, released: Saver, bare_url: str
+) -> None:
     body = adding.body(line_of(adding.solved, USUAL_MOVES)[: EARLY + ADDED], EARLY, 1)
     bare = Load(bare_url, [f"/rows/{n} bench-{n}" for n in _in_no_order()], body)
 
@@ -152,12 +156,13 @@ async def _measure_rates(adding: Saver, whole: Saver, released: Saver, bare_url:
         return (await bare.run(SECONDS)).rate
 
     turns = [bare_rate, partial(adding.rate_at, EARLY)]
-    turns += [partial(each.rate_at, LATE) for each in (adding, whole, released)]
+    turns += [partial(each.rate_at, LATE) for each in (adding, limited, whole, released)]
     _warm_up, *rounds = [[await rate() for rate in turns] for _ in range(1 + ROUNDS)]
-    baseline, early, late, put, released_put = map(median, zip(*rounds, strict=True))
+    baseline, early, late, counted, put, released_put = map(median, zip(*rounds, strict=True))
     what = f"adding {ADDED} moves to {LATE}"
     compare(f"{what}, against updating one row", late, baseline, "/s", "≥ 0.6")
     compare(f"{what}, against adding them to {EARLY}", late, early, "/s", "about 1")
+    compare(f"{what} with rate limits on, against off", counted, late, "/s", "")
     compare(f"{what}, against the release's `PUT` of them all", late, released_put, "/s", "")
     compare("that `PUT`, against the release's", put, released_put, "/s", "≥ 0.9")
 
