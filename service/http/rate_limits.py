@@ -70,7 +70,8 @@ class RateLimiter:
 
     async def _count_in_redis(self, asked: list[tuple[str, int]]) -> list[tuple[int, float]]:
         keys, costs = zip(*asked, strict=True)
-        return await self._redis.ask(lambda: self._script(keys, costs))
+        counts: list[tuple[int, float]] = await self._redis.ask(lambda: self._script(keys, costs))
+        return counts
 
     def _count_here(self, key: str, cost: int) -> tuple[int, float]:
         UNCHECKED_LIMITS.inc()
