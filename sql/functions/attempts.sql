@@ -64,7 +64,9 @@ END $$;
 -- Answers one row for each save of an array, in order.
 CREATE OR REPLACE FUNCTION save_attempts(batch jsonb) RETURNS TABLE (result jsonb)
 -- The answers' instants are written in UTC, whatever the server's zone.
-LANGUAGE plpgsql SET timezone = 'UTC' AS $$
+LANGUAGE plpgsql SET timezone = 'UTC'
+-- As in add_wins. With a plan from an empty table, the 2,500th player's save takes 200 µs, not 50.
+SET enable_seqscan = off SET plan_cache_mode = force_generic_plan AS $$
 BEGIN
     FOR number IN 0 .. jsonb_array_length(batch) - 1 LOOP
         result := save_attempt(batch -> number);
