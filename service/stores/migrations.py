@@ -108,9 +108,10 @@ async def _is_up_to_date(connection: Connection, scripts: dict[str, str]) -> boo
     return bool(has_tables) and bool(
         await connection.fetchval(
             """SELECT $1::text[] <@ ARRAY(SELECT name || checksum FROM migrations)
-            FROM function_sets WHERE release = $2 AND checksum = $3""",
+            FROM function_sets WHERE release::text[] = $2 AND checksum = $3""",
             [name + _checksum(script) for name, script in scripts.items()],
-            RELEASE,
+            # For an array of numbers, asyncpg would read the catalogue.
+            [str(number) for number in RELEASE],
             _checksum("".join(_functions(scripts).values())),
         )
     )
