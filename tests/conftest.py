@@ -6,19 +6,19 @@ import signal
 from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from itertools import count, cycle
-from urllib.parse import urlsplit
 
 import docker
 import pytest
 import redis
+from anyio.from_thread import start_blocking_portal
 
 from cli.runtime import servers
 from cli.runtime.compilers import compiling
 from cli.runtime.programs import POSTGRES_VERSION, VALKEY_VERSION
 from engine import GAMES
 from service.settings import Settings, load_settings
-from service.stores.migrations import migrate
 from tests.cli.commands import Serve, environment_with, fetch, run_in_thread
+from tests.databases import Databases
 from tests.solved import stock
 
 # Both servers come with 16 numbered databases. The tests take those before this one in turn.
@@ -118,40 +118,35 @@ def store_servers(tmp_path_factory):
             yield Stores(settings.database_url, settings.redis_url)
 
 
-def create_database(server_url, name, template="template1"):
-    # Copying the files takes half the work of logging each of their pages.
-    fetch(server_url, f"CREATE DATABASE {name} TEMPLATE {template} STRATEGY FILE_COPY")
-    parts = urlsplit(server_url)
-    query = f"?{parts.query}" if parts.query else ""
-    return f"{parts.scheme}://{parts.netloc}/{name}{query}"
+@pytest.fixture(scope="session")
+def portal():
+    """An event loop in a thread of its own, for connections that outlast a test."""
+    with start_blocking_portal() as portal:
+        yield portal
 
 
 @pytest.fixture(scope="session")
-def migrated(store_servers):
-    """The name of a database to copy, which is quicker than migrating for each test."""
-    run_in_thread(migrate(create_database(store_servers.database_url, "migrated")))
-    return "migrated"
+def databases(store_servers, portal):
+    with portal.wrap_async_context_manager(Databases(store_servers.database_url).opened()) as all_:
+        yield all_
 
 
 @pytest.fixture
-def stores(request, store_servers, migrated):
-    """A new Postgres database with the schema and no rows, and an empty Redis database."""
-    number = next(_numbers)
-    name = f"test_{number}"
-    template = "template1" if request.node.get_closest_marker("unmigrated") else migrated
-    database_url = create_database(store_servers.database_url, name, template)
-    redis_url = f"{store_servers.redis_url}?db={number % LIVE_REDIS_DATABASE}"
+def stores(request, store_servers, databases, portal):
+    """A Postgres database with the schema and no rows, and an empty Redis database."""
+    redis_url = f"{store_servers.redis_url}?db={next(_numbers) % LIVE_REDIS_DATABASE}"
     with redis.from_url(redis_url) as client:
         client.flushdb()
-    yield Stores(database_url, redis_url)
-    fetch(store_servers.database_url, f"DROP DATABASE {name} WITH (FORCE)")
+    lend = databases.blank if request.node.get_closest_marker("unmigrated") else databases.lent
+    with portal.wrap_async_context_manager(lend()) as database_url:
+        yield Stores(database_url, redis_url)
 
 
 @pytest.fixture(scope="session")
-def live_server(store_servers, migrated, tmp_path_factory):
+def live_server(store_servers, databases, portal, tmp_path_factory):
     """A real `winnable serve`, with today's dailies and a short archive of every game."""
     environment = environment_with(
-        database_url=create_database(store_servers.database_url, "live", migrated),
+        database_url=portal.call(databases.create, "live"),
         redis_url=f"{store_servers.redis_url}?db={LIVE_REDIS_DATABASE}",
         days_back=ARCHIVE_DAYS,
         days_ahead=1,

@@ -6,7 +6,6 @@ import stat
 import pytest
 
 from tests.cli.commands import environment_with, in_process
-from tests.conftest import create_database
 from tests.service.conftest import open_site, site  # noqa: F401 - fixtures
 from tests.service.site import Someone, refusal, until
 from tests.staff.office import Office, staff_key
@@ -45,12 +44,12 @@ async def test_only_its_owner_can_read_a_backup(admin, file):
 
 async def test_a_database_moves_to_a_server_that_is_already_serving(
     open_site,  # noqa: F811
-    store_servers,
-    migrated,
+    databases,
+    portal,
     admin,
     file,
 ):
-    other_url = create_database(store_servers.database_url, "moving", migrated)
+    other_url = portal.call(databases.create, "moving")
     other = await open_site(database_url=other_url, days_back=0)
     # The two calendars differ.
     await other.database.execute("UPDATE deals SET par = par + 1")

@@ -3,9 +3,9 @@ from contextlib import AsyncExitStack
 import httpx
 import pytest
 
-from service.app import app_for
 from service.backend import Backend
 from service.settings import Settings
+from tests.service.apps import lent_app
 from tests.service.site import METRICS_TOKEN, NOON, SIGN_IN, Clock, Site
 
 DEFAULTS = {"games": ("wasp",), "days_back": 2, "days_ahead": 1, "rate_limits": "off"} | SIGN_IN
@@ -24,7 +24,8 @@ async def open_site(stores):
             urls = {"database_url": stores.database_url, "redis_url": stores.redis_url}
             backend = Backend(Settings(**urls | DEFAULTS | settings), Clock(now))
             await stack.enter_async_context(backend.running())
-            transport = httpx.ASGITransport(app_for(backend), client=(sender, 50000))
+            app = stack.enter_context(lent_app(backend))
+            transport = httpx.ASGITransport(app, client=(sender, 50000))
             http = httpx.AsyncClient(transport=transport, base_url="http://winnable.test")
             site = Site(backend, await stack.enter_async_context(http))
             if filled:
