@@ -4,6 +4,7 @@ import re
 from calendar import monthrange
 from contextlib import suppress
 from datetime import date
+from functools import lru_cache
 from typing import Annotated
 
 from msgspec import Meta, Struct
@@ -52,6 +53,8 @@ def parse_month(text: str | None) -> Period:
     raise invalid("Expected a month such as 2026-12", "month")
 
 
+# Nearly all requests ask for the same few.
+@lru_cache(maxsize=64)
 def parse_period(text: str, today: date) -> Period:
     if text == "today":
         text = today.isoformat()
