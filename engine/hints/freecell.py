@@ -33,15 +33,17 @@ def visible_hint(view: View, look_ahead: bool) -> Hint:
 
 def solver_hint(table: Table, seconds: float) -> Hint | None:
     # Imported here because the solver brings numba with it.
-    from engine.solvers.freecell.steady import steady_win
+    from engine.solvers.freecell.steady import is_followed_through, steady_win
 
     load_once("engine.solvers.freecell")
-    verdict, moves = steady_win(table, Budget(seconds))
-    if verdict == "lost":
+    budget = Budget(seconds)
+    found = steady_win(table, budget)
+    if found.verdict == "lost":
         return from_solver(None, reasons.LOST, winnable=False)
-    if verdict == "unknown" or not replay(table.copy(), moves).won:
+    if found.verdict == "unknown" or not replay(table.copy(), found.moves).won:
         return None
-    return from_solver(moves[0], explain(table, moves), winnable=True)
+    winnable = is_followed_through(table, found, budget) or None
+    return from_solver(found.moves[0], explain(table, found.moves), winnable=winnable)
 
 
 def explain(table: Table, plan: list[Step]) -> Why:

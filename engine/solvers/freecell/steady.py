@@ -4,6 +4,8 @@ No request knows of the one before, so each way of finding a win here keeps to i
 finds a better one. docs/hints.md has the argument.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 
 from engine.play import Step
@@ -20,32 +22,63 @@ from engine.table import Table
 # For listing the positions that two-way moves reach, and then for the win.
 LISTING_WORK = 100_000
 WINNING_WORK = 750_000
+# For a win and those of the next hints together, before it is promised.
+FOLLOWING_WORK = 300_000
 
 _NO_WEIGHTS = Weights(**dict.fromkeys(Weights._fields, 0))
 
 
-def steady_win(table: Table, budget: Budget) -> tuple[Verdict, list[Step]]:
+class Found(NamedTuple):
+    verdict: Verdict
+    moves: list[Step]
+    work: int
+    # A quick search won, so one will win again after each of its moves.
+    quickly: bool = False
+
+
+def steady_win(table: Table, budget: Budget, most_work: int = WINNING_WORK) -> Found:
     """The clock never changes the win. If the budget runs out first, the verdict is `unknown`."""
-    wins = []
+    wins, work = [], 0
     for search in quick_searches(table):
         verdict = search.run(budget, QUICK_WORK)
+        work += search.work
         if verdict == "won":
             wins.append(search)
         elif verdict == "lost" or budget.spent:
-            return verdict, []
+            return Found(verdict, [], work)
     if wins:
-        return "won", min(wins, key=lambda win: win.depth).moves()
+        return Found("won", min(wins, key=lambda win: win.depth).moves(), work, quickly=True)
 
     # With no weights and a price on each move, positions are met by their shortest ways.
     nearby = FreeCellSearch(table, _NO_WEIGHTS, safe_moves=False, two_way_only=True, move_cost=1)
     if nearby.run(budget, LISTING_WORK) == "lost":
-        return _shared_win(nearby, budget)
-    greedy = FreeCellSearch(table, FOR_GREEDY[0])
-    verdict = greedy.run(budget, WINNING_WORK)
-    return verdict, greedy.moves() if verdict == "won" else []
+        found = _shared_win(nearby, budget, most_work)
+    else:
+        greedy = FreeCellSearch(table, FOR_GREEDY[0])
+        verdict = greedy.run(budget, most_work)
+        found = Found(verdict, greedy.moves() if verdict == "won" else [], greedy.work)
+    return found._replace(work=work + nearby.work + found.work)
 
 
-def _shared_win(nearby: FreeCellSearch, budget: Budget) -> tuple[Verdict, list[Step]]:
+def is_followed_through(table: Table, found: Found, budget: Budget) -> bool:
+    """Whether asking again after each first move is sure to end in a win.
+
+    A long search starts afresh each time, and may then run out of work. So ask ahead, until a
+    quick one wins. That takes less work after each move, so a yes is followed by a yes.
+    """
+    table, work_left = table.copy(), FOLLOWING_WORK - found.work
+    while found.verdict == "won" and not found.quickly:
+        table.play(found.moves[0])
+        if table.won:
+            return True
+        if work_left <= 0:
+            return False
+        found = steady_win(table, budget, min(work_left, WINNING_WORK))
+        work_left -= found.work
+    return found.quickly
+
+
+def _shared_win(nearby: FreeCellSearch, budget: Budget, most_work: int) -> Found:
     """A win whose first one-way move is the same from all the positions that `nearby` has met.
 
     They all reach each other, so they can all search from the same one: the first in byte order.
@@ -53,9 +86,9 @@ def _shared_win(nearby: FreeCellSearch, budget: Budget) -> tuple[Verdict, list[S
     nodes = {board.tobytes(): node for node, board in enumerate(nearby.boards)}
     board = np.frombuffer(min(nodes), np.uint8).copy()
     start = replay(nearby.table.copy(), nearby.line(nodes[board.tobytes()]).moves)
-    verdict, win, _ = take_turns(start, budget, WINNING_WORK)
+    verdict, win, work = take_turns(start, budget, most_work)
     if verdict != "won":
-        return verdict, []
+        return Found(verdict, [], work)
     steps = win.steps.copy()
     while b.is_two_way(board, steps[0]):
         step = steps.pop(0)
@@ -63,4 +96,4 @@ def _shared_win(nearby: FreeCellSearch, budget: Budget) -> tuple[Verdict, list[S
     line = nearby.line(nodes[board.tobytes()])
     for step in steps:
         line.play(step)
-    return "won", line.moves
+    return Found("won", line.moves, work)

@@ -11,32 +11,54 @@ from engine.hints import View, visible_hint
 from engine.hints.freecell import explain
 from engine.hints.solved import solver_hint
 from engine.solvers.freecell import steady
+from tests.engine.hints.following import follow, hint_for
 from tests.engine.solvers.freecell.tables import FREECELL, cramped, reordered, unordered, wandered
 
 AMPLE_SECONDS = 60
 
 
 def follow_hints(table):
-    """Play to the win, with the columns and cells in a new order for each hint."""
-    random, seen = Random(0), set()
+    """Play to the win, with the columns and cells in a new order for each hint.
+
+    Give the number of hints that came before the win was promised.
+    """
+    random, seen, promises = Random(0), set(), []
     while not table.won:
         assert unordered(table) not in seen
         seen.add(unordered(table))
         table = reordered(table, random)
         hint = solver_hint(table, AMPLE_SECONDS)
-        assert (hint.basis, hint.winnable) == ("solver", True)
+        assert hint.basis == "solver"
+        promises.append(hint.winnable)
         table.play(hint.move)
+    unpromised = promises.index(True)
+    assert promises == [None] * unpromised + [True] * (len(promises) - unpromised)
+    return unpromised
 
 
-@pytest.mark.parametrize("seed", ["1", "617", "test-1", "test-2", "test-3", "106969"])
+@pytest.mark.parametrize("seed", ["1", "test-1", "test-2", "test-3", "tuning-31"])
 def test_hints_win_and_never_come_back_to_a_table(seed):
-    follow_hints(deal(FREECELL, seed))
+    assert follow_hints(deal(FREECELL, seed)) == 0
+
+
+@pytest.mark.parametrize("seed", ["617", "106969"])
+def test_a_hard_deal_is_won_too_and_promised_on_the_way(seed):
+    assert follow_hints(deal(FREECELL, seed)) > 0
+
+
+@pytest.mark.parametrize("following_work", [steady.FOLLOWING_WORK, 10_000_000])
+def test_a_win_that_later_hints_lose_sight_of_is_not_promised(monkeypatch, following_work):
+    monkeypatch.setattr(steady, "FOLLOWING_WORK", following_work)
+    hints = list(follow(deal(FREECELL, "measured-581"), hint_for))
+    assert [hint.winnable for hint in hints] == [None] * 3
+    assert hints[-1].why_code == "unsure"
 
 
 @pytest.mark.parametrize("listing_work", [steady.LISTING_WORK, 1])
 def test_so_do_the_hints_for_tables_that_the_quick_searches_miss(monkeypatch, listing_work):
     monkeypatch.setattr(steady, "quick_searches", lambda table: [])
     monkeypatch.setattr(steady, "LISTING_WORK", min(listing_work, 3_000))
+    monkeypatch.setattr(steady, "FOLLOWING_WORK", 0)
     for seed in range(3):
         follow_hints(deal(FREECELL, f"test-{seed}"))
 
@@ -46,7 +68,7 @@ def test_a_hint_says_lost_exactly_when_the_solver_does():
     for table in map(cramped, range(60)):
         verdict = solvers.solve(table, AMPLE_SECONDS).verdict
         hint = solver_hint(table, AMPLE_SECONDS)
-        assert hint.winnable == (verdict == "won")
+        assert (hint.winnable is False) == (verdict == "lost")
         assert (
             (hint.move is None) == (hint.why == "This deal cannot be won.") == (verdict == "lost")
         )
