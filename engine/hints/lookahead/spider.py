@@ -10,6 +10,7 @@ from engine.hints import reasons
 from engine.hints.hint import Hint, from_visible_cards
 from engine.hints.lookahead import board as b
 from engine.hints.lookahead.board import Board
+from engine.hints.lookahead.one_suit import search as one_suit
 from engine.hints.lookahead.search import NO_WAY_ON, Tally, best_plan, searcher
 from engine.hints.view import View
 from engine.hints.weights import all_weights
@@ -103,7 +104,8 @@ class Settings(NamedTuple):
 
 
 def load() -> None:
-    hint(View.of(deal(GAMES["spider-1"], "0")))
+    for name in ("spider-1", "spider-2"):
+        hint(View.of(deal(GAMES[name], "0")))
 
 
 @lru_cache(PLANS_KEPT)
@@ -116,22 +118,27 @@ def plan(view: View, weights: Weights, positions: int = POSITIONS) -> tuple[Move
     return tuple(best_plan(run, view, settings, positions * LONGER_LOOK))
 
 
+def _plan_for(view: View) -> tuple[Move, ...]:
+    if one_suit.knows(view):
+        return one_suit.plan(view)
+    return plan(view, Weights(**all_weights()[tuned_as(view.game)]))
+
+
 def hint(view: View) -> Hint:
-    weights = Weights(**all_weights()[tuned_as(view.game)])
-    if moves := plan(view, weights):
+    if moves := _plan_for(view):
         why = reasons.explain(view.as_table(), moves)
         if why == reasons.FILL:
-            why = _why_fill(view, moves[0], weights)
+            why = _why_fill(view, moves[0])
         return from_visible_cards(moves[0], why)
     if view.stock_size and all(view.columns):
         return from_visible_cards(Deal(), reasons.DEAL)
     return from_visible_cards(None, reasons.STUCK)
 
 
-def _why_fill(view: View, first: Move, weights: Weights) -> Why:
+def _why_fill(view: View, first: Move) -> Why:
     """A later hint may see further, so promise the deal only if nothing but filling comes first."""
     table = replay(view.as_table(), [first])
-    while moves := plan(View.of(table), weights):
+    while moves := _plan_for(View.of(table)):
         steps, fills = [*table.steps, *moves], not table.up[moves[0].target]
         table.play(moves[0])
         if not fills or table.down != view.piles.down:
