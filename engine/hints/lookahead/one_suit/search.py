@@ -225,11 +225,12 @@ def _price(table: Numbers, move: int) -> int:
 @compiled
 def _cost_of_dealing(search: Search, table: Numbers) -> int:
     """The table is judged as it will be once its empty columns are filled."""
+    if not search.unseen.deals_left:
+        # No way on is in sight, but one may be from a tidier table.
+        return _NO_DEAL + _mess(table) * _TIDINESS
     filled, cost = search.filled, _DEAL
     for place in range(COLUMNS):
         filled[place] = table[place]
-    if not search.unseen.deals_left:
-        return _NO_DEAL + _mess(table)
     for place in range(COLUMNS):
         if not table[place]:
             split = c.run_to_split(filled)
