@@ -89,3 +89,9 @@ def test_training_moves_the_odds_towards_what_happened():
     for _ in range(20):
         learner.learn(lost, 0.01)
     assert all(learner.chance(found) < was for (found, _), was in zip(lost, before, strict=True))
+
+
+def test_a_dead_end_is_tidied_before_the_hints_give_up():
+    table = board("spider-1", "\n".join(["2S | KS 9S", "2S | KS TS", *["KS KS"] * 8]))
+    table.down = (*table.down[:2], *[b""] * 8)
+    assert [hint.why_code for hint in follow(table)] == ["builds_in_suit", "stuck"]

@@ -81,7 +81,7 @@ def test_hints_end_without_a_circle_and_say_what_is_so(name):
 @pytest.mark.parametrize(
     ("name", "deals", "floor"),
     [
-        ("spider-1", 3, 3),
+        ("spider-1", 20, 18),
         ("spider-2", 3, 2),
         ("spider-4", 3, 1),
         ("scorpion", 60, 5),
