@@ -40,6 +40,7 @@ _numbers = count()
 signal.signal(signal.SIGINT, signal.default_int_handler)
 # Or each of the hundreds of processes that the tests start would compile the project's Python.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
 
 
 def pytest_xdist_auto_num_workers(config):
@@ -75,7 +76,6 @@ def turn_of(*names):
 def pytest_collection_finish():
     """The imports and the tests last the whole run, so no collection need walk them again."""
     gc.freeze()
-    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
 
 
 @dataclass(frozen=True)

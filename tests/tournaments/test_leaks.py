@@ -71,7 +71,8 @@ def guess_after(tables, moves, random):
         return []
     if layout_of(one.as_seen()) == layout_of(other.as_seen()):
         return []
-    only_there = [move for move in one.legal_moves() if move not in set(other.legal_moves())]
+    in_other = set(other.legal_moves())
+    only_there = [move for move in one.legal_moves() if move not in in_other]
     return [random.choice(only_there or [Undo()])]
 
 

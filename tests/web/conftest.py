@@ -26,32 +26,43 @@ UNWANTED_FEATURES = (
     "OptimizationHints",
     "PaintHolding",
     "RenderDocument",
+    "ScriptStreaming",
     "Translate",
 )
+FLAGS = (
+    f"--host-resolver-rules=MAP {HOST} 127.0.0.1, MAP localhost 127.0.0.1, MAP * ~NOTFOUND",
+    "--no-proxy-server",
+    # Where there is no GPU, drawing without one is much cheaper than emulating one.
+    "--disable-gpu",
+    f"--disable-features={','.join(UNWANTED_FEATURES)}",
+    # A page loads a hundred files, and each would pass between more processes.
+    "--enable-features=NetworkServiceInProcess2",
+    "--in-process-gpu",
+    "--disable-site-isolation-trials",
+    # A profile is gone before it could gain from these.
+    "--disable-v8-idle-tasks",
+    "--v8-cache-options=none",
+    "--js-flags=--no-opt --min-semi-space-size=32",
+)
+# Pages are styled, laid out and hit as ever. But no image is read, and there is no room for pixels.
+UNPAINTED = ("--blink-settings=imagesEnabled=false", "--force-gpu-mem-available-mb=0")
 
 
 # Playwright keeps an event loop running, which must end before any asyncio test starts.
 @pytest.fixture(scope="package")
-def browser():
+def launch():
     # The shell is Chromium without its windows and menus, and opens a profile sooner.
     chromium = program("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
-    flags = [
-        f"--host-resolver-rules=MAP {HOST} 127.0.0.1, MAP localhost 127.0.0.1, MAP * ~NOTFOUND",
-        "--no-proxy-server",
-        # Where there is no GPU, drawing without one is much cheaper than emulating one.
-        "--disable-gpu",
-        f"--disable-features={','.join(UNWANTED_FEATURES)}",
-        # A page loads a hundred files, and each would pass between more processes.
-        "--enable-features=NetworkServiceInProcess2",
-        "--in-process-gpu",
-        "--disable-site-isolation-trials",
-        # A profile is gone before it could gain from these.
-        "--disable-v8-idle-tasks",
-        "--v8-cache-options=none",
-    ]
     expect.set_options(timeout=PATIENCE_MS)
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=flags)
+        yield cache(
+            lambda *more: playwright.chromium.launch(executable_path=chromium, args=[*FLAGS, *more])
+        )
+
+
+@pytest.fixture(scope="package")
+def browser(launch):
+    return launch(*UNPAINTED)
 
 
 # It asks for the browser first, so that no server starts for tests that will skip.
@@ -97,12 +108,15 @@ def open_profile(browser, service, faults, phone=False, motion=False, secure=Fal
 
 
 @pytest.fixture
-def sit(browser, service):
-    """Opens a new browser profile. A script error or a CSP violation in it fails the test."""
+def sit(launch, browser, service):
+    """Opens a new browser profile. A script error or a CSP violation in it fails the test.
+
+    Only one that is `painted` loads the images, and can take a screenshot.
+    """
     seats, faults = [], []
 
-    def sit(phone=False, motion=False, secure=False, zone="UTC"):
-        seats.append(open_profile(browser, service, faults, phone, motion, secure, zone))
+    def sit(painted=False, **how):
+        seats.append(open_profile(launch() if painted else browser, service, faults, **how))
         return seats[-1]
 
     yield sit

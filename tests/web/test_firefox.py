@@ -16,7 +16,20 @@ from tests.web.seat import PLAY_AHEAD, POINTS, route_of
 from tests.web.tools import program
 
 LAST_MOVES = 6
-PREFERENCES = {"network.dns.disabled": True, "network.proxy.type": 0, "ui.prefersReducedMotion": 1}
+PREFERENCES = {
+    "network.dns.disabled": True,
+    "network.proxy.type": 0,
+    "ui.prefersReducedMotion": 1,
+    # Processes and pages that it would start in case they were needed.
+    "browser.newtab.preload": False,
+    "browser.newtabpage.enabled": False,
+    "browser.startup.page": 0,
+    "dom.ipc.processCount": 1,
+    "dom.ipc.processPrelaunch.enabled": False,
+    "fission.autostart": False,
+    # Frames a second. With no GPU each is painted by hand.
+    "layout.frame_rate": 5,
+}
 STOCK = """(() => {
     const box = document.querySelector(".stock").getBoundingClientRect();
     return [box.x + box.width / 2, box.y + box.height / 2];

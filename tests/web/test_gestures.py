@@ -104,7 +104,8 @@ def test_a_drag_that_goes_nowhere_returns(phone):
     phone.expect_table(replay(table, [Move(1, 2, 1)]))
 
 
-def test_no_ring_covers_the_rank_of_the_card_above(desktop):
+def test_no_ring_covers_the_rank_of_the_card_above(sit):
+    desktop = sit(painted=True)
     desktop.resume(arranged("wasp", "9S", "7H 2S", "8H")[0])
     above, card = (
         desktop.button(name).bounding_box() for name in ["seven of hearts", "two of spades"]

@@ -53,9 +53,10 @@ def shortest(piles, turns):
 
 
 def after(table, step):
-    table = table.without_history()
     table.play(step)
-    return length(table)
+    piles, turns = table.piles, table.tally
+    table.take_back()
+    return shortest(piles, turns)
 
 
 def length(table):

@@ -1,5 +1,6 @@
 """One step of the beam, held against the engine."""
 
+from functools import cache, partial
 from random import Random
 
 import pytest
@@ -41,11 +42,11 @@ def expanded(table, plan=ROOMY):
 
 def candidates(search, shortlist):
     """Each candidate's moves, its columns as the engine would hold them, and its cost."""
+    column = cache(partial(unpacked, search.columns.all))
     for index in range(shortlist.tally["size"][0]):
         position = shortlist.positions[index]
         moves = [*moves_to(search.trail, position["parent"]), unpack_move(int(position["move"]))]
-        columns = [unpacked(search.columns.all, number) for number in position["columns"]]
-        yield moves, columns, shortlist.costs[index]
+        yield moves, list(map(column, position["columns"].tolist())), shortlist.costs[index]
 
 
 def unpacked(columns, number):
