@@ -1,4 +1,5 @@
-from contextlib import AsyncExitStack
+from contextlib import AsyncExitStack, nullcontext
+from unittest.mock import patch
 
 import httpx
 import pytest
@@ -16,14 +17,18 @@ DEFAULTS["metrics_token"] = METRICS_TOKEN
 
 
 @pytest.fixture
-async def open_site(stores):
+async def open_site(request, stores):
     """Opens a service on this test's stores. A second one is another process of the same."""
+    is_blank = request.node.get_closest_marker("unmigrated")
     async with AsyncExitStack() as stack:
 
         async def open_one(now=NOON, filled=True, sender="127.0.0.1", **settings):
             urls = {"database_url": stores.database_url, "redis_url": stores.redis_url}
             backend = Backend(Settings(**urls | DEFAULTS | settings), Clock(now))
-            await stack.enter_async_context(backend.running())
+            # Finding that there is nothing to migrate would take a connection of its own.
+            is_migrated = backend.database.url == stores.database_url and not is_blank
+            with patch("service.backend.migrate") if is_migrated else nullcontext():
+                await stack.enter_async_context(backend.running())
             app = stack.enter_context(lent_app(backend))
             transport = httpx.ASGITransport(app, client=(sender, 50000))
             http = httpx.AsyncClient(transport=transport, base_url="http://winnable.test")

@@ -11,6 +11,7 @@ from urllib.parse import urlsplit
 import httpx
 import msgspec
 
+from tests.cli.commands import plain_http
 from tests.web.tools import program
 
 OPEN = """
@@ -55,7 +56,7 @@ def answering(status, code, detail="For programmers.", retry_after=None):
 class Device:
     def __init__(self, url):
         self.url = url
-        self.http = httpx.Client(base_url=url, headers={"Origin": url}, timeout=60)
+        self.http = plain_http(base_url=url, headers={"Origin": url})
         # What the network does to a request whose path ends so. "" stands for every request.
         self.network = {}
         self.requests = []

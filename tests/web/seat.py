@@ -43,6 +43,13 @@ HIDE_ART = """() => {
     document.adoptedStyleSheets = [sheet];
 }"""
 
+# Each rule has one impact, so the others need not run.
+SERIOUS_FAULTS = """async () => {
+    const slight = axe._audit.rules.filter(({ impact }) => ["minor", "moderate"].includes(impact));
+    const rules = Object.fromEntries(slight.map(({ id }) => [id, { enabled: false }]));
+    return (await axe.run({ rules, resultTypes: ["violations"] })).violations;
+}"""
+
 PLAY_AHEAD = """async ({ daily, moves, paces }) => {
     const { Attempt } = await import("/static/js/game/attempt.js");
     const rankedUntil = daily.ranked_until;
@@ -157,10 +164,7 @@ class Seat:
         if not self.page.evaluate("'axe' in window"):
             self.page.evaluate(package_file("axe-core/axe.min.js").read_text())
         self.page.locator("[aria-busy]").first.wait_for(state="detached")
-        faults = self.page.evaluate(
-            "axe.run({ resultTypes: ['violations'] }).then((r) => r.violations)"
-        )
-        serious = [each for each in faults if each["impact"] in ("serious", "critical")]
+        serious = self.page.evaluate(SERIOUS_FAULTS)
         assert not serious, [(each["id"], each["nodes"][0]["html"]) for each in serious]
         width = self.page.viewport_size["width"]
         assert self.page.evaluate("document.documentElement.scrollWidth") <= width

@@ -16,7 +16,9 @@ from tests.web.console import MARKUP, Console
 @pytest.fixture
 def console(request, stores, sit):
     with clocked(stores, games=("wasp", "scorpion")) as service:
-        seat = sit(phone=getattr(request, "param", "") == "phone")
+        is_phone = getattr(request, "param", "") == "phone"
+        # The phone goes through most screens, so it also shows that their images load.
+        seat = sit(phone=is_phone, painted=is_phone)
         yield Console(service, seat)
         seat.page.context.close()
 
