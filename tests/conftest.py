@@ -32,7 +32,8 @@ LIVE_GROUPS = ("live_1", "live_2")
 # Their tests share servers, or deals that have been played.
 WHOLE_FOLDERS = ("faults", "hosting", "hints")
 # Of groups and folders. Those that wait come early, and short ones last, to fill the gaps.
-ORDER = (*LIVE_GROUPS, "hosting", "faults", "cli", "workers", "hints", "service", "staff")
+ORDER = (*LIVE_GROUPS, "hosting", "faults", "cli", "workers", "hints", "upgrade", "solvers")
+ORDER += ("client", "service", "web", "tournaments", "engine", "staff")
 
 _numbers = count()
 
@@ -63,10 +64,15 @@ def pytest_collection_modifyitems(items):
     server_of = dict(zip(files, cycle(LIVE_GROUPS)))
     groups = {item: server_of[item.path] for item in live}
     for item in items:
-        folder = item.path.parent.name
-        group = groups.setdefault(item, folder if folder in WHOLE_FOLDERS else item.path.stem)
+        folder, file = item.path.parent.name, item.path.stem
+        group = groups.setdefault(item, folder if folder in WHOLE_FOLDERS else f"{folder}/{file}")
         item.add_marker(pytest.mark.xdist_group(group))
-    items.sort(key=lambda item: turn_of(groups[item], item.path.parent.name))
+    items.sort(key=lambda item: turn_of(groups[item], *folders_of(item)))
+
+
+def folders_of(item):
+    """From the innermost outwards."""
+    return reversed(item.path.relative_to(item.config.rootpath).parent.parts)
 
 
 def turn_of(*names):
