@@ -146,9 +146,7 @@ def lend_tab(browser, service):
         seat.keep_intercepting()
         yield seat
         seat.page.unroute_all()
-        # An address that opens no game, and draws less than the lobby.
-        seat.page.goto("/#/wins/none")
-        seat.page.locator(".trouble").wait_for()
+        seat.leave()
         seat.page.evaluate("localStorage.clear()")
         seat.resize(**(PHONE if phone else DESKTOP)["viewport"])
         assert faults == []

@@ -50,6 +50,8 @@ SERIOUS_FAULTS = """async () => {
     return (await axe.run({ rules, resultTypes: ["violations"] })).violations;
 }"""
 
+LEARN_GAMES = 'import("/static/js/screens/deal.js").then(({ learnGames }) => learnGames())'
+
 PLAY_AHEAD = """async ({ daily, moves, paces }) => {
     const { Attempt } = await import("/static/js/game/attempt.js");
     const rankedUntil = daily.ranked_until;
@@ -90,11 +92,17 @@ class Seat:
         self.page.goto(route_of(deal))
         self.wait_for_cards()
 
+    def leave(self):
+        """Go where no game is open, and less is drawn than in the lobby."""
+        # With its "#", the address does not load a page that is open already.
+        self.page.goto("/#/wins/none")
+        self.page.locator(".trouble").wait_for()
+
     def resume(self, deal, moves=(), paces=(1000,)):
         """Open the deal as a saved game with these moves made, a second apart."""
-        # With its "#", the address does not load a page that is open already.
-        self.page.goto("/#/")
-        self.page.locator(".tile").first.wait_for()
+        self.leave()
+        # As the lobby would have. A saved game does not wait long for them.
+        self.page.evaluate(LEARN_GAMES)
         self.play_ahead(deal, moves, paces)
         self.open(deal)
 
