@@ -1,5 +1,6 @@
+import os
 from contextlib import ExitStack, closing, contextmanager
-from functools import cache
+from functools import cache, partial
 
 import httpx
 import pytest
@@ -54,10 +55,11 @@ def launch():
     # The shell is Chromium without its windows and menus, and opens a profile sooner.
     chromium = program("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
     expect.set_options(timeout=PATIENCE_MS)
+    # The GPU's thread sets this. Adding a variable can crash a thread that is reading another.
+    environment = {"VK_ICD_FILENAMES": ""} | os.environ
     with sync_playwright() as playwright:
-        yield cache(
-            lambda *more: playwright.chromium.launch(executable_path=chromium, args=[*FLAGS, *more])
-        )
+        start = partial(playwright.chromium.launch, executable_path=chromium, env=environment)
+        yield cache(lambda *more: start(args=[*FLAGS, *more]))
 
 
 @pytest.fixture(scope="package")
