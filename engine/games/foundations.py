@@ -9,6 +9,8 @@ from engine.position import Position
 from engine.rules import Role
 
 FOUNDATIONS = (Role.FOUNDATION,) * len(SUITS)
+# On Python 3.11, finding these in their enum would be most of the work of checking a move.
+_COLUMN, _WASTE, _CELL = Role.COLUMN, Role.WASTE, Role.CELL
 
 
 def goes_on(card: int, beneath: int) -> bool:
@@ -44,13 +46,13 @@ class FoundationGame(ColumnGame):
         self, position: Position, source: int, target: int, group: bytes
     ) -> Reason | None:
         role, onto = self.roles[target], position.up[target]
-        if role is Role.WASTE:
+        if role is _WASTE:
             return Reason.WRONG_PILE
-        if len(group) > 1 and not (role is self.roles[source] is Role.COLUMN):
+        if len(group) > 1 and not (role is self.roles[source] is _COLUMN):
             return Reason.ONE_CARD_ONLY
-        if role is Role.COLUMN:
+        if role is _COLUMN:
             return self.refusal(group, onto)
-        if role is Role.CELL:
+        if role is _CELL:
             return Reason.DOES_NOT_FIT if onto else None
         return None if self._when_full[target].startswith(onto + group) else Reason.DOES_NOT_FIT
 

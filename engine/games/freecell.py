@@ -31,7 +31,7 @@ class FreeCell(FoundationGame):
     def move_refusal(
         self, position: Position, source: int, target: int, group: bytes
     ) -> Reason | None:
-        if self.roles[source] is Role.FOUNDATION:
+        if source in self.foundations:
             return Reason.WRONG_PILE
         if reason := super().move_refusal(position, source, target, group):
             return reason

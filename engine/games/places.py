@@ -31,7 +31,10 @@ class PlacesGame(Game):
         return (self.under[pile], self.under[pile] + 1) if pile < len(self.under) else ()
 
     def is_covered(self, position: Position, pile: int) -> bool:
-        return any(position.up[place] or position.down[place] for place in self.covering(pile))
+        if not (places := self.covering(pile)):
+            return False
+        (left, right), up, down = places, position.up, position.down
+        return bool(up[left] or up[right] or down[left] or down[right])
 
     def check_layout(self, down: list[bytes], up: list[bytes], stock: bytes) -> None:
         cards = [down[place] + up[place] for place in range(PLACES)]
