@@ -41,6 +41,6 @@ class Position:
 
     def turn_up(self, pile: int) -> None:
         """Turn over the top face-down card of a pile that has none face up."""
-        hidden = self.down[pile]
-        self.up[pile] = hidden[-1:]
-        self.down = (*self.down[:pile], hidden[:-1], *self.down[pile + 1 :])
+        down = list(self.down)
+        down[pile], self.up[pile] = down[pile][:-1], down[pile][-1:]
+        self.down = tuple(down)
