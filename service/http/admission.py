@@ -7,7 +7,7 @@ refused. So each turn of the event loop stays short, however many clients call.
 
 import asyncio
 from collections.abc import Hashable
-from enum import Enum, auto
+from enum import IntEnum, auto
 from time import monotonic
 from uuid import UUID
 from weakref import WeakValueDictionary
@@ -18,8 +18,6 @@ AT_WORK = 48
 # A refusal that came at once would be sent again at once, and answering those would be all we did.
 # A refused client is told to wait 2 s, so a shorter wait in line serves it better.
 LINE_SECONDS = 1.5
-# A hint is answered or refused within a second.
-PLAY_LINE_SECONDS = 0.75
 
 AT_ONCE_FOR_A_PLAYER = 2
 # An address may be a whole school.
@@ -32,7 +30,7 @@ LARGE_BYTES = 64 * 1024
 BYTES_A_SECOND = 6 * 1024 * 1024
 
 
-class Lane(Enum):
+class Lane(IntEnum):
     """Each has its own places, so that work which waits for one thing holds up no other."""
 
     # Answered from memory, and never made to wait.
@@ -41,6 +39,10 @@ class Lane(Enum):
     WRITES = auto()
     # Positions, hints and reviews, which need no store.
     PLAY = auto()
+
+
+# A hint is answered or refused within a second.
+SHORTER_LINES = {Lane.PLAY: 0.75}
 
 
 class Admission:
@@ -70,7 +72,7 @@ class Turn:
     def __init__(self, admission: Admission, lane: Lane, body_size: int) -> None:
         self._admission = admission
         self._places = admission.places[lane]
-        self._line_seconds = PLAY_LINE_SECONDS if lane is Lane.PLAY else LINE_SECONDS
+        self._line_seconds = SHORTER_LINES.get(lane, LINE_SECONDS)
         self._body_size = body_size
         self._senders_places: asyncio.Semaphore | None = None
         self._has_place = False

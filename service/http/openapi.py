@@ -49,7 +49,9 @@ def openapi_document(routers: Sequence[Router]) -> Json:
     for path, handler, route in found:
         operation = _operation(route, [*path.path_parameters], content)
         paths[path.path_format][route.method.lower()] = operation | {"tags": handler.resolve_tags()}
-    tokens = sorted({reader.token for route in routes for reader in route.readers if reader.token})
+    tokens = sorted(
+        {reader.token for route in routes for reader in route.readers.values() if reader.token}
+    )
     bearers = {name: {"type": "http", "scheme": "bearer"} for name in tokens}
     return {
         "openapi": "3.1.0",
@@ -114,14 +116,17 @@ def _operation(route: Route, in_path: list[str], content: dict[Any, Json]) -> Js
     if body := _shape(route.arguments.get("body")):
         required = any(field.required for field in msgspec.structs.fields(body))
         described["requestBody"] = {"required": required, "content": {JSON: content[body]}}
-    for reader in route.readers:
+    for reader in route.readers.values():
         if reader.token:
             described["security"] = [{reader.token: []}, *([{}] if reader.token_optional else [])]
     return described
 
 
 def _errors(route: Route, in_path: list[str]) -> dict[int, list[str]]:
-    has_body, has_token = "body" in route.arguments, any(reader.token for reader in route.readers)
+    has_body, has_token = (
+        "body" in route.arguments,
+        any(reader.token for reader in route.readers.values()),
+    )
     possible = {
         "invalid_request": has_body or in_path or "query" in route.arguments,
         "unauthorized": has_token,
@@ -132,7 +137,7 @@ def _errors(route: Route, in_path: list[str]) -> dict[int, list[str]]:
         "internal_error": True,
         "unavailable": True,
     }
-    named = {*route.errors, *(code for reader in route.readers for code in reader.errors)}
+    named = {*route.errors, *(code for reader in route.readers.values() for code in reader.errors)}
     by_status = defaultdict(list)
     for code, status in STATUS_OF.items():
         if code in named or possible.get(code):

@@ -52,12 +52,14 @@ class Route:
 
     def __call__(self, handler: Callable[..., Awaitable[Any]]) -> HTTPRouteHandler:
         self.handler = handler
+        self._lane = self.lane or (Lane.READS if self.method == "GET" else Lane.WRITES)
         self.statuses = (self.status,) if isinstance(self.status, int) else self.status
         self.arguments = get_type_hints(handler, include_extras=True)
         self.returns = self.arguments.pop("return")
-        self.readers = [_reader(name, type_) for name, type_ in self.arguments.items()]
+        readers = {name: _reader(name, type_) for name, type_ in self.arguments.items()}
+        self.readers = {name: reader for name, reader in readers.items() if reader}
         # A request counts once: for the first sender that the route names.
-        self._sender = next((reader for reader in self.readers if reader.counts_limit), None)
+        self._sender = next((each for each in self.readers.values() if each.counts_limit), None)
         if self.limit and not self._sender:
             raise TypeError(f"{handler.__name__} has a limit, but no sender to count it for.")
         serve = HTTPRouteHandler(
@@ -72,9 +74,9 @@ class Route:
     async def _answer_in_turn(self, request: Request) -> ASGIResponse:
         # A client that is slow to send must not hold a place meanwhile.
         body = await receive_body(request) if "body" in self.arguments else b""
-        lane = self.lane or (Lane.READS if self.method == "GET" else Lane.WRITES)
-        turn, answer_size = Turn(request.app.state["admission"], lane, len(body)), 0
-        request.scope["state"].update(turn=turn, received=request.app.state["clock"]())
+        shared = request.app.state
+        turn, answer_size = Turn(shared["admission"], self._lane, len(body)), 0
+        request.scope["state"].update(turn=turn, received=shared["clock"]())
         try:
             await turn.begin()
             response = await self._answer(request)
@@ -84,11 +86,11 @@ class Route:
             turn.end(answer_size)
 
     async def _answer(self, request: Request) -> ASGIResponse:
-        arguments = [
-            await reader.read(request, self.limit if reader is self._sender else None)
-            for reader in self.readers
-        ]
-        run, turn = partial(self.handler, *arguments), turn_of(request)
+        arguments = {**request.scope["path_params"]}
+        for name, reader in self.readers.items():
+            limit = self.limit if reader is self._sender else None
+            arguments[name] = await reader.read(request, limit)
+        run, turn = partial(self.handler, **arguments), turn_of(request)
         result = await (retry_when_locked(run, turn.step_aside) if turn else run())
         if isinstance(result, ASGIResponse):
             return result
@@ -108,24 +110,23 @@ def turn_of(request: Request) -> Turn | None:
     return request.scope["state"].get("turn")
 
 
-def _reader(name: str, type_: Any) -> Reader:
+def _reader(name: str, type_: Any) -> Reader | None:
+    """None for a path's parameter, which Litestar has read."""
     for note in getattr(type_, "__metadata__", ()):
         if isinstance(note, Reader):
             return note
 
     async def read(request: Request, _limit: object) -> object:
         match name:
-            case "request":
-                return request
             case "query":
                 return read_query(request, type_)
             case "body" if get_origin(type_) is RawBody:
                 return RawBody(await request.body(), *get_args(type_))
             case "body":
                 return decode_body(await request.body(), type_)
-        return request.path_params[name]
+        return request
 
-    return Reader(read)
+    return Reader(read) if name in ("request", "query", "body") else None
 
 
 async def _received(request: Request, _limit: object) -> object:

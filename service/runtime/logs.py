@@ -3,6 +3,7 @@
 import logging
 import re
 import sys
+from datetime import UTC, datetime
 from typing import Any
 
 import msgspec
@@ -16,9 +17,8 @@ _encoder = msgspec.json.Encoder(enc_hook=repr)
 
 def configure_logging() -> None:
     steps: list[Processor] = [
-        structlog.contextvars.merge_contextvars,
         structlog.processors.add_log_level,
-        structlog.processors.TimeStamper(fmt="iso", utc=True),
+        _with_time,
         structlog.processors.format_exc_info,
         _without_rows,
         _renderer(),
@@ -47,6 +47,12 @@ def _renderer() -> Processor:
             exception_formatter=structlog.dev.plain_traceback,
         )
     return lambda _logger, _method, event: _encoder.encode(event).decode()
+
+
+def _with_time(_logger: Any, _method: str, event: EventDict) -> EventDict:
+    """msgspec writes an instant several times as fast as structlog's TimeStamper."""
+    event["timestamp"] = msgspec.to_builtins(datetime.now(UTC))
+    return event
 
 
 def _without_rows(_logger: Any, _method: str, event: EventDict) -> EventDict:

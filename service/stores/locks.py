@@ -35,7 +35,7 @@ class Locked(Unavailable):
         super().__init__("Another change to the same thing is under way. Send the request again.")
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, slots=True)
 class _Work:
     task: object
     pause: Pause
