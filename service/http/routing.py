@@ -86,7 +86,7 @@ class Route:
             turn.end(answer_size)
 
     async def _answer(self, request: Request) -> ASGIResponse:
-        arguments = {**request.scope["path_params"]}
+        arguments: dict[str, object] = {**request.scope["path_params"]}
         for name, reader in self.readers.items():
             limit = self.limit if reader is self._sender else None
             arguments[name] = await reader.read(request, limit)
