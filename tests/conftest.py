@@ -41,6 +41,8 @@ _numbers = count()
 signal.signal(signal.SIGINT, signal.default_int_handler)
 # Or each of the hundreds of processes that the tests start would compile the project's Python.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+# No test needs them, and reading them doubles the time that Node.js takes to start.
+os.environ.pop("NODE_EXTRA_CA_CERTS", None)
 gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
 
 

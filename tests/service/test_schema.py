@@ -20,13 +20,10 @@ from schemathesis.specs.openapi.checks import (
 )
 
 from service.runtime.clock import system_clock
-from service.staff.keys import Keys
-from service.staff.shapes import Role
-from service.stores.database import Database
-from tests.cli.commands import run_in_thread
 from tests.service.site import bearer
 from tests.solved import solved_deals
 from tests.tournaments.ready import asked_for, close_tournament, open_tournament
+from tests.web.deals import owner_key_of
 
 EXAMPLES = 10
 CHECKS = [
@@ -54,11 +51,7 @@ def session():
 
 @pytest.fixture(scope="module")
 def staff_key(live_server):
-    async def create():
-        async with Database(live_server.env["WINNABLE_DATABASE_URL"]).connected() as database:
-            return await Keys(database, system_clock).create("schema test", Role.OWNER)
-
-    return run_in_thread(create())
+    return owner_key_of(live_server.env["WINNABLE_DATABASE_URL"])
 
 
 @pytest.fixture

@@ -85,7 +85,9 @@ def moves(service, daily):
     return service.solution(daily)
 
 
-def open_profile(browser, service, faults, phone=False, motion=False, secure=False, zone="UTC"):
+def open_profile(
+    browser, service, faults, phone=False, motion=False, secure=False, zone="UTC", bundled=True
+):
     """Its script errors and CSP violations are added to `faults`."""
 
     def note(message):
@@ -106,7 +108,8 @@ def open_profile(browser, service, faults, phone=False, motion=False, secure=Fal
     context.set_default_timeout(PATIENCE_MS)
     context.on("console", note)
     context.on("weberror", lambda error: faults.append(error.error.stack))
-    return Seat(context.new_page(), touch=phone)
+    # On a secure origin the service worker fetches every file, and checks it against its hash.
+    return Seat(context.new_page(), touch=phone, bundled=bundled and not secure)
 
 
 @pytest.fixture
@@ -139,7 +142,7 @@ def lend_tab(browser, service):
 
     @cache
     def tab(phone):
-        return open_profile(browser, service, faults, phone)
+        return open_profile(browser, service, faults, phone, bundled=False)
 
     @contextmanager
     def lend(phone):

@@ -1,10 +1,7 @@
 """The service as the tests see it, beside the browser."""
 
-import subprocess
-import sys
 from dataclasses import dataclass
-from functools import cached_property
-from pathlib import Path
+from functools import cache
 
 import httpx
 import msgspec
@@ -12,6 +9,11 @@ import msgspec
 from engine import GAMES, Layout, deal, lay_out
 from engine.cards import RANKS
 from engine.solvers import solve
+from service.runtime.clock import system_clock
+from service.staff.keys import Keys
+from service.staff.shapes import Role
+from service.stores.database import Database
+from tests.cli.commands import run_in_thread
 from tests.solved import solved_deals
 
 SOLVE_SECONDS = 120
@@ -51,25 +53,31 @@ class Service:
         board = self.get(f"/leaderboards/{daily['game']}/{daily['day']}", player=player["id"])
         return next(iter(board["items"]), None)
 
-    def admin(self, *arguments):
-        winnable = Path(sys.executable).with_name("winnable")
-        command = [winnable, "admin", *arguments]
-        return subprocess.check_output(command, env=self.env, text=True).strip()
-
-    @cached_property
+    @property
     def owner_key(self):
-        return self.admin("key", "<i>Grace</i>", "--role", "owner")
+        return owner_key_of(self.env["WINNABLE_DATABASE_URL"])
 
     def staff(self, path, **query):
         headers = bearer({"token": self.owner_key})
         return self.client.get(f"/admin{path}", params=query, headers=headers).json()
 
     def act_on(self, target, action, **fields):
-        """As staff, on a win or a player. It is much quicker than `admin`."""
+        """As staff, on a win or a player."""
         path = f"/admin/{'wins' if 'score' in target else 'players'}/{target['id']}/actions"
         body = {"action": action, "reason": "A test.", **fields}
         answer = self.client.post(path, json=body, headers=bearer({"token": self.owner_key}))
         return answer.raise_for_status().json()
+
+
+@cache
+def owner_key_of(database_url):
+    """One for each server, whichever tests share it: two keys cannot have one name."""
+
+    async def create():
+        async with Database(database_url).connected() as database:
+            return await Keys(database, system_clock).create("<i>Grace</i>", Role.OWNER)
+
+    return run_in_thread(create())
 
 
 def bearer(guest):

@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 
 from engine import Deal
 from engine.cards import card_name
+from tests.web.bundles import load_bundles
 from tests.web.tools import package_file
 
 RANK_NAMES = "ace two three four five six seven eight nine ten jack queen king"
@@ -73,9 +74,11 @@ def route_of(deal):
 
 
 class Seat:
-    def __init__(self, page, touch=False):
-        self.page, self.touch = page, touch
+    def __init__(self, page, touch=False, bundled=True):
+        self.page, self.touch, self._bundled = page, touch, bundled
         self._input = page.context.new_cdp_session(page)
+        if bundled:
+            load_bundles(self._input)
         self._hand_time = 0
         self.message = page.locator(".message")
         self.dialog = page.get_by_role("dialog").last
@@ -149,7 +152,7 @@ class Seat:
         self.page.evaluate("new Promise((r) => requestAnimationFrame(() => setTimeout(r)))")
 
     def second_tab(self):
-        return Seat(self.page.context.new_page(), self.touch)
+        return Seat(self.page.context.new_page(), self.touch, self._bundled)
 
     def button(self, name):
         return self.page.get_by_role("button", name=name, exact=True).last

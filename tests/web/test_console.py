@@ -18,7 +18,7 @@ def console(request, stores, sit):
     with clocked(stores, games=("wasp", "scorpion")) as service:
         is_phone = getattr(request, "param", "") == "phone"
         # The phone goes through most screens, so it also shows that their images load.
-        seat = sit(phone=is_phone, painted=is_phone)
+        seat = sit(phone=is_phone, painted=is_phone, bundled=not is_phone)
         yield Console(service, seat)
         seat.page.context.close()
 

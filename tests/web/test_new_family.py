@@ -12,7 +12,7 @@ PLACES = ["9S", "5H", "5C", "KD", "7S", "7H"] + [""] * 22
 
 
 def test_a_family_of_overlapping_places_is_played_by_taps_drags_and_keys(sit):
-    seat = sit(phone=True)
+    seat = sit(phone=True, bundled=False)
     page, log = seat.page, seat.page.get_by_role("log")
     module = {"body": SOURCE, "content_type": "text/javascript"}
     page.route("**/pairs.js", lambda route: route.fulfill(**module))
