@@ -72,11 +72,11 @@ def replay(table: Table, moves: Sequence[Action]) -> Table:
     """Make the moves on this table. After an illegal one it holds all that came before."""
     if len(moves) > MAX_MOVES:
         raise TooLarge(f"A play has at most {MAX_MOVES:,} moves; this one has {len(moves):,}.")
-    for index, move in enumerate(moves):
-        try:
-            table.play(move)
-        except IllegalMove as illegal:
-            raise IllegalMove(illegal.reason, index) from None
+    unplayed = iter(moves)
+    try:
+        table.play_all(unplayed)
+    except IllegalMove as illegal:
+        raise IllegalMove(illegal.reason, len(moves) - len([*unplayed]) - 1) from None
     return table
 
 

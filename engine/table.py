@@ -112,26 +112,30 @@ class Table(Position):
 
     def play(self, action: Action) -> None:
         """Make a move, deal or undo. An illegal one raises and leaves the table as it was."""
-        game, up = self.game, self.up
-        if game.is_won(self):
-            raise IllegalMove(Reason.GAME_OVER)
-        # Nearly every action is a move, and one more call for it would slow a replay by a tenth.
-        if not isinstance(action, Move):
-            self._deal_or_undo(action)
-            return
-        source, target, count, piles = action.source, action.target, action.count, len(up)
-        if source < 0 or source >= piles or target < 0 or target >= piles:
-            raise IllegalMove(Reason.NO_SUCH_COLUMN)
-        if source == target:
-            raise IllegalMove(Reason.SAME_COLUMN)
-        pile = up[source]
-        if not 0 < count <= len(pile):
-            raise IllegalMove(Reason.NOT_FACE_UP)
-        group = pile[-count:]
-        if reason := game.move_refusal(self, source, target, group):
-            raise IllegalMove(reason)
-        self._history.append((action, self.down, tuple(up), self.stock, self.tally))
-        game.make_move(self, source, target, group)
+        self.play_all((action,))
+
+    def play_all(self, actions: Iterable[Action]) -> None:
+        """As `play` for each. A call for each move would slow a replay by a tenth."""
+        game, history, piles = self.game, self._history, len(self.up)
+        for action in actions:
+            if game.is_won(self):
+                raise IllegalMove(Reason.GAME_OVER)
+            if not isinstance(action, Move):
+                self._deal_or_undo(action)
+                continue
+            source, target, count, up = action.source, action.target, action.count, self.up
+            if source < 0 or source >= piles or target < 0 or target >= piles:
+                raise IllegalMove(Reason.NO_SUCH_COLUMN)
+            if source == target:
+                raise IllegalMove(Reason.SAME_COLUMN)
+            pile = up[source]
+            if not 0 < count <= len(pile):
+                raise IllegalMove(Reason.NOT_FACE_UP)
+            group = pile[-count:]
+            if reason := game.move_refusal(self, source, target, group):
+                raise IllegalMove(reason)
+            history.append((action, self.down, tuple(up), self.stock, self.tally))
+            game.make_move(self, source, target, group)
 
     def take_back(self) -> None:
         """Undo, even after the win, as a search needs to."""
