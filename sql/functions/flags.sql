@@ -42,22 +42,6 @@ END $$;
 CREATE OR REPLACE TRIGGER remember_deleted_wins AFTER DELETE ON wins
 REFERENCING OLD TABLE AS deleted FOR EACH STATEMENT EXECUTE FUNCTION remember_deleted_wins();
 
--- Whether another player was the first to send the new win's standing moves.
--- Null while another transaction may be storing that first win: ask again later.
-CREATE OR REPLACE FUNCTION is_copied(win wins) RETURNS boolean LANGUAGE plpgsql AS $$
-DECLARE
-    -- Of two copies sent at once, one gets the lock, and the other sees it once it has committed.
-    has_lock boolean :=
-        pg_try_advisory_xact_lock(hashtextextended(encode(win.steps_hash, 'hex'), 0));
-    first_player uuid;
-BEGIN
-    SELECT player_id INTO first_player FROM first_with_moves(win.game, win.day, win.steps_hash);
-    IF FOUND THEN
-        RETURN first_player IS DISTINCT FROM win.player_id;
-    END IF;
-    RETURN CASE WHEN has_lock THEN false END;
-END $$;
-
 -- Whether the win came after its daily's solution was published, and has that solution's moves.
 CREATE OR REPLACE FUNCTION is_published(win wins) RETURNS boolean LANGUAGE plpgsql STABLE AS $$
 BEGIN
