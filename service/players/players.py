@@ -15,6 +15,8 @@ from service.stores.locks import retry_when_locked
 
 TOKEN_PREFIX = "wn_"
 MOST_TOKENS = 200
+# Requests that all moved on together would then all wait for Postgres together, with nothing to do.
+TOKENS_IN_A_LOOKUP = 12
 PLAYER_COLUMNS = "players.id, name, subject_hash IS NULL AS guest, banned, players.created_at"
 # For a query that is given a subject's hashes, and when its JWT was issued.
 _DELETIONS = "SELECT FROM deleted_subjects WHERE subject_hash = ANY ($1)"
@@ -65,7 +67,7 @@ class Players:
         self._blocked = blocked
         self._database = database
         self._clock = clock
-        self._token_holders = Batches(self._by_token_hashes)
+        self._token_holders = Batches(self._by_token_hashes, largest=TOKENS_IN_A_LOOKUP)
 
     def clean_name(self, text: str) -> str:
         """The rule for a name that a player chooses, for themselves or for a club."""

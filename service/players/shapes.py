@@ -9,7 +9,7 @@ Name = Annotated[str, Meta(description="1 to 32 characters in any script, once t
 Token = Annotated[str, Meta(description="A bearer token. It is shown this once.")]
 
 
-class PublicPlayer(Struct, frozen=True):
+class PublicPlayer(Struct, frozen=True, gc=False):
     id: UUID
     name: str
 
