@@ -31,7 +31,10 @@ BYTES_A_SECOND = 6 * 1024 * 1024
 
 
 class Lane(IntEnum):
-    """Each has its own places, so that work which waits for one thing holds up no other."""
+    """Each has its own places, so that work which waits for one thing holds up no other.
+
+    Each request looks its lane up, and a plain `Enum` is slow to hash.
+    """
 
     # Answered from memory, and never made to wait.
     MEMORY = auto()

@@ -20,8 +20,12 @@ _COUNT = f"""
 local answers = {{}}
 for number, key in ipairs(KEYS) do
   local count = redis.call('INCRBY', key, ARGV[number])
-  if redis.call('PTTL', key) < 0 then redis.call('EXPIRE', key, {MINUTE}) end
-  answers[number] = {{count, redis.call('PTTL', key)}}
+  local ms_left = redis.call('PTTL', key)
+  if ms_left < 0 then
+    ms_left = {1000 * MINUTE}
+    redis.call('PEXPIRE', key, ms_left)
+  end
+  answers[number] = {{count, ms_left}}
 end
 return answers"""
 
