@@ -10,8 +10,8 @@ from tempfile import TemporaryDirectory
 import msgspec
 
 CONNECTIONS = 32
-SECONDS = 4
-ROUNDS = 3
+SECONDS = 3
+ROUNDS = 5
 FINAL_TIME = b"$"
 
 

@@ -19,7 +19,7 @@ from service.http.admission import LINE_SECONDS
 
 CLIENTS = (8, 32, 100, 200, 400, 800, 1600)
 REPORTED = 800
-SECONDS = 8
+ROUNDS, SECONDS = 3, 8
 GUEST_CONNECTIONS = 64
 LONG_WINS = 100
 
@@ -30,15 +30,20 @@ async def measure_rush(install: Install, body: bytes, wins: list[str], plot: Pat
     for win in wins:
         readers = random.choices(range(1, install.ranked + 1), k=2)
         lines += win, *(f"{install.top_path}?around=me bench-{n} 0 GET" for n in readers)
-    runs = {}
+    rounds: dict[int, list[Sent]] = {clients: [] for clients in CLIENTS}
     with install.serving(rate_limits="on") as url:
         await Load(url, lines, body).run(3)
-        for clients in CLIENTS:
+        for clients in CLIENTS * ROUNDS:
             load = Load(url, lines, body, clients, may_be_refused=True, reads_answers=True)
-            runs[clients] = await load.run(SECONDS)
+            rounds[clients].append(await load.run(SECONDS))
             # What these clients left in line must not count against the next ones.
             await asyncio.sleep(LINE_SECONDS)
     del wins[: len(wins) - len(lines) // 3]
+    # The best of single runs would tell more of the machine's swings than of the peak.
+    runs = {
+        clients: sorted(sent, key=lambda each: each.rate)[ROUNDS // 2]
+        for clients, sent in rounds.items()
+    }
     rush, peak = runs[REPORTED], max(sent.rate for sent in runs.values())
     compare(f"work done for {REPORTED} clients, against the peak", rush.rate, peak, "/s", "≥ 0.8")
     state("their wins with a null rank", 100 * rush.unranked / rush.wins, "%", "< 1")
