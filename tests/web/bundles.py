@@ -1,8 +1,10 @@
-"""The pages' scripts, each joined into one. A hundred modules are most of a short test's cost."""
+"""Scripts that are joined into one. A hundred modules are most of a short test's cost."""
 
 import subprocess
 from base64 import b64encode
 from functools import cache
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from service.http.pages import WEB
 from tests.web.tools import ROOT
@@ -11,6 +13,8 @@ ESBUILD = ROOT / "node_modules" / ".bin" / "esbuild"
 TABLE, CONSOLE = "/static/js/", "/admin/console/"
 # The modules that tests import in a page.
 IMPORTED = ("api/player.js", "game/attempt.js", "screens/deal.js")
+
+_folder = TemporaryDirectory()
 
 
 def load_bundles(session):
@@ -29,6 +33,18 @@ def load_bundles(session):
         session.send("Fetch.enable", {"patterns": [{"urlPattern": f"*{path}"} for path in paths]})
 
 
+def bundled_for_node(script):
+    """The path of a program that does as this one does."""
+    return _written(script) if ESBUILD.exists() else script
+
+
+@cache
+def _written(script):
+    path = Path(_folder.name, f"{script.stem}.mjs")
+    path.write_bytes(_bundle(script.parent, script.name))
+    return path
+
+
 def _script_at(url):
     if CONSOLE in url:
         return _bundle(WEB / "console", "main.js")
@@ -42,5 +58,5 @@ def _bundle(folder, *modules):
     entry = "".join(f'export * from "./{name}";' for name in modules).encode()
     # package.json says that nothing has side effects, which is true only of the client package.
     whole = ["--ignore-annotations", "--tree-shaking=false"]
-    command = [ESBUILD, "--bundle", "--format=esm", *whole]
+    command = [ESBUILD, "--bundle", "--format=esm", "--external:node:*", *whole]
     return subprocess.check_output(command, input=entry, cwd=folder)

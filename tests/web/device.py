@@ -12,6 +12,7 @@ import httpx
 import msgspec
 
 from tests.cli.commands import plain_http
+from tests.web.bundles import bundled_for_node
 from tests.web.tools import program
 
 OPEN = """
@@ -67,7 +68,7 @@ class Device:
         if stored is None:
             stored = self.stored() if self._node else {}
         self._end()
-        command = [program("node"), Path(__file__).with_name("device.js")]
+        command = [program("node"), bundled_for_node(Path(__file__).with_name("device.js"))]
         self._node = subprocess.Popen(
             command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, encoding="utf-8"
         )
