@@ -23,6 +23,8 @@ AT_ONCE_FOR_A_PLAYER = 2
 # An address may be a whole school.
 AT_ONCE_FOR_AN_ADDRESS = 8
 LONG_WAIT_SECONDS = 10
+# A sender who is past a rate limit gets as many refusals in this time as an address has places.
+REFUSALS_SECONDS = 0.05
 
 # What a request costs grows with its moves, and so with its bytes. All the large bodies and
 # answers together get this many bytes a second, which is about a third of the process's time.
@@ -103,6 +105,13 @@ class Turn:
             await asyncio.sleep(self._admission.charge(self._body_size))
         if not self._has_place:
             await self.begin()
+
+    async def wait_to_refuse(self, sender: Hashable) -> None:
+        """A flood that was refused at once would come again at once, and crowd others out."""
+        self._give_place_back()
+        refusals = self._admission.places_of(("refused", sender))
+        if await _take(refusals, LONG_WAIT_SECONDS):
+            asyncio.get_running_loop().call_later(REFUSALS_SECONDS, refusals.release)
 
     async def step_aside(self, seconds: float) -> None:
         """Let others work while this request waits for a lock."""

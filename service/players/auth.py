@@ -41,9 +41,15 @@ class Auth:
 
     async def admit(self, request: Request, sender: Sender, limit: RateLimit | None) -> None:
         """Count the request against the sender's limit, and wait behind their earlier ones."""
-        if limit:
-            await self.limiter.spend(limit, sender)
-        if turn := turn_of(request):
+        turn = turn_of(request)
+        try:
+            if limit:
+                await self.limiter.spend(limit, sender)
+        except Problem:
+            if turn:
+                await turn.wait_to_refuse(sender)
+            raise
+        if turn:
             await turn.is_for(sender)
 
     async def player(self, request: Request, limit: RateLimit | None = None) -> Player:

@@ -6,7 +6,16 @@ from uuid import uuid4
 
 import pytest
 
-from service.http.admission import AT_WORK, BYTES_A_SECOND, Admission, Lane, Turn
+from service.http.admission import (
+    AT_ONCE_FOR_AN_ADDRESS,
+    AT_WORK,
+    BYTES_A_SECOND,
+    REFUSALS_SECONDS,
+    Admission,
+    Lane,
+    Turn,
+)
+from service.play.routes import NEW_GAMES
 from service.players.players import lock_player
 from service.problems import Unavailable
 from service.stores.database import one_connection
@@ -48,6 +57,30 @@ async def test_a_player_whose_row_is_locked_waits_alone(site, kind):
         assert (await site.ask("PATCH", "/v1/me", other, name="Bo")).status_code == 200
         assert not any(task.done() for task in waiting)
     assert all(answer.is_success for answer in await asyncio.gather(*waiting))
+
+
+async def test_a_flood_past_a_rate_limit_is_refused_a_few_at_a_time(open_site):
+    site = await open_site(rate_limits="on", filled=False)
+    guest, turns = await site.guest(), 20
+    await site.backend.auth.limiter.spend(NEW_GAMES, guest.uuid, cost=NEW_GAMES.for_player)
+    flood = [site.ask("POST", "/v1/deals", guest) for _ in range(turns * AT_ONCE_FOR_AN_ADDRESS)]
+    began = time.monotonic()
+    assert {refusal(answer) for answer in await asyncio.gather(*flood)} == {(429, "rate_limited")}
+    assert time.monotonic() - began > (turns - 2) * REFUSALS_SECONDS
+
+
+async def test_refusals_wait_with_no_place_and_hold_back_their_sender_alone():
+    admission, flooder = Admission(), uuid4()
+
+    async def refused_at(sender):
+        turn = Turn(admission, Lane.PLAY, 0)
+        await turn.begin()
+        await turn.wait_to_refuse(sender)
+        return time.monotonic()
+
+    flood = [refused_at(flooder) for _ in range(2 * AT_WORK)]
+    *times, other = await asyncio.gather(*flood, refused_at(uuid4()))
+    assert other < times[AT_ONCE_FOR_AN_ADDRESS]
 
 
 async def start_of(admission, sender, size, answer_size=0):
