@@ -1,6 +1,13 @@
 -- Stores verified wins with their standings. service/wins/storing.py is the caller.
 -- A win comes in as a `VerifiedWin`. Both it and its result are JSON.
 
+-- A UUID of version 7, which begins with the time. A wholly random one would make each win read
+-- another page of the index of ids, and write all of that page to the log.
+CREATE OR REPLACE FUNCTION new_win_id() RETURNS uuid LANGUAGE sql AS $$
+    SELECT (lpad(to_hex((1000 * extract(epoch FROM now()))::bigint), 12, '0') || '7'
+        || substr(gen_random_uuid()::text, 16))::uuid
+$$;
+
 -- Take the locks for a batch, and answer what the stored rows say of each of its wins, in order.
 CREATE OR REPLACE FUNCTION facts_of_wins(batch jsonb) RETURNS TABLE (
     number integer, refusal text, player_name text, has_steps_lock boolean,
@@ -113,7 +120,7 @@ BEGIN
             END IF;
         END IF;
 
-        win.id := gen_random_uuid();
+        win.id := new_win_id();
         win.sequence := nextval('wins_sequence_seq');
     END IF;
 

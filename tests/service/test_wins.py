@@ -98,6 +98,12 @@ async def test_a_refused_win_is_named_and_logged_and_stores_nothing(site):
     assert [await site.count(table) for table in ("wins", "standings", "outbox")] == [0, 0, 0]
 
 
+async def test_the_ids_of_wins_are_uuids_in_the_order_of_their_storing(site):
+    ids = [UUID((await site.win(await site.guest()))["id"]) for _ in range(6)]
+    assert ids == sorted(ids)
+    assert {each.version for each in ids} == {7}
+
+
 async def test_a_win_needs_a_token_and_an_open_date(site):
     player, moves = await site.guest(), await site.moves()
     assert refusal(await site.http.post(WINS, json={"moves": moves})) == (401, "unauthorized")
