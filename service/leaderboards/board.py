@@ -3,7 +3,7 @@
 from typing import Literal, NamedTuple
 from uuid import UUID
 
-from msgspec import UNSET, Struct, UnsetType
+from msgspec import Struct
 
 from service.http.paging import Whole
 
@@ -47,14 +47,6 @@ class Entry(Struct, frozen=True, order=True, gc=False):
     @property
     def place(self) -> Place:
         return Place(self.score, self.time_ms, self.sequence)
-
-
-class Label(Struct, frozen=True, gc=False, array_like=True):
-    """What a row shows beside its entry. Only a day's board shows a win."""
-
-    name: str
-    move_count: int | UnsetType = UNSET
-    win_id: UUID | UnsetType = UNSET
 
 
 class Window(Struct, frozen=True):
@@ -109,4 +101,4 @@ class Change(NamedTuple):
     periods: list[str]
     standings: list[bytes]
     # For the day's board, where a win has just made it known.
-    label: Label | None = None
+    label: bytes | None = None

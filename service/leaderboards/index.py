@@ -11,9 +11,7 @@ from itertools import starmap
 from typing import Any, Literal, NamedTuple
 from uuid import UUID
 
-import msgspec
-
-from service.leaderboards.board import Board, Change, Entry, Label, Ranking, Slice, Window
+from service.leaderboards.board import Board, Change, Entry, Ranking, Slice, Window
 from service.stores.batches import Batches
 from service.stores.redis_link import RedisLink
 
@@ -28,11 +26,11 @@ BUILD_LEASE_SECONDS = 15
 
 # Redis answers nobody else during a script.
 BOARDS_AT_ONCE = 1000
-PAGES_AT_ONCE = 16
+# Redis reads some pages while this process answers others.
+READS_AT_ONCE, PAGES_IN_A_READ = 3, 6
 
 # What `lua/read.lua` answers for an `Entry`, and is given for a `Place`.
 _ENTRY, _PLACE = struct.Struct(">qqqqi16s"), struct.Struct(">qqq")
-_LABELS = msgspec.json.Decoder(list[Label | int])
 # A packed standing's version and player, and what Redis is given before each label.
 _WHOSE = struct.Struct(">8xq20x16s")
 _LABEL_HEAD = struct.Struct(">16sqH")
@@ -50,15 +48,27 @@ class RankWanted(NamedTuple):
 
 
 class Found(Slice, frozen=True):
-    """With each entry's label or, where Redis has none, the version of its standing."""
+    """With each row's label or, where Redis has none, the version of its standing.
 
-    labels: list[Label | int]
+    Of a stretch of rows that all have labels, `entries` has only the first and the last.
+    """
+
+    labels: list[Any]
+
+    @property
+    def is_labelled(self) -> bool:
+        return int not in map(type, self.labels)
+
+    @property
+    def ranks(self) -> Sequence[int]:
+        ranks = [entry.rank for entry in self.entries]
+        return ranks if len(ranks) == len(self.labels) else range(ranks[0], ranks[-1] + 1)
 
 
 class NewLabel(NamedTuple):
     player: bytes
     version: int
-    label: Label
+    label: bytes
 
 
 def keep_seconds(is_open: bool) -> int:
@@ -71,7 +81,7 @@ class BoardIndex:
     def __init__(self, redis: RedisLink) -> None:
         self._redis = redis
         self._reads: Batches[tuple[Board, Sequence[object]], Any] = Batches(
-            self._read_all, largest=PAGES_AT_ONCE
+            self._read_all, READS_AT_ONCE, PAGES_IN_A_READ
         )
         folder = files(__package__) / "lua"
         shared = (folder / "board.lua").read_text("utf-8")
@@ -115,7 +125,7 @@ class BoardIndex:
         match await self._reads.ask((board, arguments)):
             case [stamp, count, packed, labels]:
                 entries = list(starmap(Entry, _ENTRY.iter_unpack(packed)))
-                return stamp, Found(entries, count, _LABELS.decode(labels))
+                return stamp, Found(entries, count, labels)
             case [stamp]:
                 return stamp, None
         return None
@@ -179,9 +189,8 @@ class BoardIndex:
         return await self._redis.ask(lambda: self._scripts[script](keys, arguments))
 
 
-def _pack_label(player: bytes, version: int, label: Label) -> bytes:
-    text = msgspec.json.encode(label if label.win_id else [label.name])
-    return _LABEL_HEAD.pack(player, version, len(text)) + text
+def _pack_label(player: bytes, version: int, label: bytes) -> bytes:
+    return _LABEL_HEAD.pack(player, version, len(label)) + label
 
 
 async def forget_boards(redis_url: str) -> None:

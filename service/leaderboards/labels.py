@@ -1,13 +1,13 @@
-"""What a row shows beside its standing. Postgres is asked once, and Redis then keeps the answer."""
+"""What a row shows. Postgres is asked once, and Redis then keeps the answer."""
 
 from collections.abc import Sequence
 from contextlib import suppress
-from uuid import UUID
 
 import msgspec
 
-from service.leaderboards.board import BEFORE_ALL, Board, Entry, Label, Window
+from service.leaderboards.board import BEFORE_ALL, Board, Entry, Window
 from service.leaderboards.index import BoardIndex, Found, NewLabel
+from service.leaderboards.rows import label_of, rows_json
 from service.leaderboards.shapes import Standing
 from service.players.shapes import PublicPlayer
 from service.stores.batches import Batches
@@ -30,12 +30,15 @@ class Labels:
         self._keeping = Batches(index.keep_labels, largest=PAGES_IN_A_LOOKUP)
 
     async def from_postgres(self, entries: Sequence[Entry], is_day: bool) -> list[Standing]:
-        return _standings(entries, await self._lookups.ask((entries, is_day)))
+        return [row for row in await self._lookups.ask((entries, is_day)) if row]
 
-    async def from_redis(self, board: Board, found: Found) -> list[Standing]:
-        if int in map(type, found.labels):
+    async def from_redis(self, board: Board, found: Found) -> msgspec.Raw | None:
+        """None if one of its players has just gone."""
+        if not found.is_labelled:
             await self._add_missing(board, found)
-        return _standings(found.entries, found.labels)
+            if not found.is_labelled:
+                return None
+        return rows_json(found.ranks, found.labels, board.is_day)
 
     async def fill(self, board: Board) -> None:
         """Label an open board from top to bottom, for as long as Redis holds it and has room."""
@@ -50,58 +53,41 @@ class Labels:
     async def _add_missing(self, board: Board, found: Found) -> bool:
         """Says whether Redis could take them."""
         versions = {at: kept for at, kept in enumerate(found.labels) if isinstance(kept, int)}
-        labels = await self._lookups.ask(([found.entries[at] for at in versions], board.is_day))
+        rows = await self._lookups.ask(([found.entries[at] for at in versions], board.is_day))
         new = []
-        for (at, version), label in zip(versions.items(), labels, strict=True):
-            if label:
-                found.labels[at] = label
+        for (at, version), row in zip(versions.items(), rows, strict=True):
+            if row:
+                label = found.labels[at] = label_of(row)
                 new.append(NewLabel(found.entries[at].player, version, label))
         with suppress(RedisAway):
             return await self._keeping.ask((board, new))
         return False
 
-    async def _look_up(self, pages: list[Unlabelled]) -> list[list[Label | None]]:
-        return await _labels_of(self._database, pages)
+    async def _look_up(self, pages: list[Unlabelled]) -> list[list[Standing | None]]:
+        return await _rows_of(self._database, pages)
 
 
 async def labelled(connection: Connection, entries: list[Entry], is_day: bool) -> list[Standing]:
-    [labels] = await _labels_of(connection, [(entries, is_day)])
-    return _standings(entries, labels)
+    [rows] = await _rows_of(connection, [(entries, is_day)])
+    return [row for row in rows if row]
 
 
-async def _labels_of(
+async def _rows_of(
     database: Database | Connection, pages: list[Unlabelled]
-) -> list[list[Label | None]]:
+) -> list[list[Standing | None]]:
+    """An entry has no row if its player was deleted or merged a moment ago."""
     # A standing's sequence is that of one of its player's wins.
-    rows = await database.fetch(
-        """SELECT sequence, uuid_send(player_id), name, move_count, wins.id
+    found = await database.fetch(
+        """SELECT sequence, uuid_send(player_id), player_id, name, move_count, wins.id
         FROM wins JOIN players ON players.id = player_id WHERE sequence = ANY ($1)""",
         [entry.sequence for entries, _ in pages for entry in entries],
     )
-    wins = {(row[0], row[1]): row for row in rows}
+    wins = {(win[0], win[1]): win[2:] for win in found}
 
-    def label(entry: Entry, is_day: bool) -> Label | None:
-        if row := wins.get((entry.sequence, entry.player)):
-            return Label(row[2], row[3], row[4]) if is_day else Label(row[2])
-        return None
+    def row(entry: Entry, is_day: bool) -> Standing | None:
+        if not (win := wins.get((entry.sequence, entry.player))):
+            return None
+        standing = entry.rank, PublicPlayer(*win[:2]), entry.score, entry.time_ms, entry.win_count
+        return Standing(*standing, *win[2:]) if is_day else Standing(*standing)
 
-    return [[label(entry, is_day) for entry in entries] for entries, is_day in pages]
-
-
-def _standings(entries: Sequence[Entry], labels: Sequence[object]) -> list[Standing]:
-    """An entry with no label is left out: its player was deleted or merged a moment ago."""
-    # Ten times as fast as `UUID(bytes=...)`.
-    players = msgspec.convert([entry.player for entry in entries], list[UUID])
-    return [
-        Standing(
-            entry.rank,
-            PublicPlayer(player, label.name),
-            entry.score,
-            entry.time_ms,
-            entry.win_count,
-            label.move_count,
-            label.win_id,
-        )
-        for entry, player, label in zip(entries, players, labels, strict=True)
-        if isinstance(label, Label)
-    ]
+    return [[row(entry, is_day) for entry in entries] for entries, is_day in pages]

@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from datetime import datetime
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, cast
 from uuid import UUID
 
 from cachetools import LRUCache
+from msgspec import json
 
 from service.dailies.periods import Period
 from service.http.paging import cursor_at
@@ -95,9 +96,10 @@ class Pages:
         stamp, found = answer
         if found is None:
             return page
-        items = await self._labels.from_redis(board, found)
-        if len(items) < len(found.entries):
+        if (rows := await self._labels.from_redis(board, found)) is None:
             return None
+        # Only a page that is yet to be cut needs its rows as objects.
+        items = json.decode(rows, type=list[Standing]) if asked.part else cast(Any, rows)
         page = _encode(asked, found, items)
         if is_top:
             self._top_pages[asked] = stamp, page

@@ -3,9 +3,11 @@
 from datetime import UTC, datetime
 from uuid import UUID
 
-from service.leaderboards.board import Board, Change, Label, Ranking
+from service.leaderboards.board import Board, Change, Ranking
 from service.leaderboards.index import RankWanted
 from service.leaderboards.leaderboards import Leaderboards
+from service.leaderboards.rows import label_of
+from service.leaderboards.shapes import Standing
 from service.players.shapes import PublicPlayer
 from service.players.writes import PlayerWrites
 from service.problems import Problem
@@ -32,13 +34,15 @@ class WinStore:
             raise Problem("too_many_wins", refusal.format_map(result))
         if is_new := result["outcome"] == "stored":
             WINS.labels(win.game, result["status"]).inc()
-        win_id, name, ranking = UUID(result["id"]), result["player_name"], Ranking()
+        win_id, ranking = UUID(result["id"]), Ranking()
+        player = PublicPlayer(win.player_id, result["player_name"])
         # The row's other columns are the player's standings, if they are on the day's board.
         if row["standings"]:
             board = Board(win.game, str(win.day))
             wanted = RankWanted(board, win.player_id, is_open=not win.is_late)
             # The winner reads their page next, and it then needs no look-up in Postgres.
-            label = Label(name, win.move_count, win_id) if result["best"] else None
+            shown = Standing(0, player, win.score, win.time_ms, 1, win.move_count, win_id)
+            label = label_of(shown) if result["best"] else None
             change = Change(row["id"], row["game"], row["periods"], row["standings"], label)
             ranking = await self._leaderboards.rank_after_win(change, wanted)
         # A rank would leave out the wins that Redis missed while it was away.
@@ -48,7 +52,7 @@ class WinStore:
             id=win_id,
             game=win.game,
             day=win.day,
-            player=PublicPlayer(win.player_id, name),
+            player=player,
             # A retry gets the stored win as it is now.
             status=Status(result["status"]),
             score=win.score,

@@ -1,5 +1,8 @@
 """What a row shows is kept in Redis, and is never stale."""
 
+import json
+from uuid import uuid4
+
 import pytest
 
 from service.leaderboards import labels
@@ -33,13 +36,13 @@ async def ada(site):
 @pytest.fixture
 def looked_up(monkeypatch):
     """The rank of each entry that Postgres is asked about."""
-    ranks, ask = [], labels._labels_of
+    ranks, ask = [], labels._rows_of
 
     async def counting(database, pages):
         ranks.extend(entry.rank for entries, _ in pages for entry in entries)
         return await ask(database, pages)
 
-    monkeypatch.setattr(labels, "_labels_of", counting)
+    monkeypatch.setattr(labels, "_rows_of", counting)
     return ranks
 
 
@@ -58,6 +61,34 @@ async def test_a_best_win_brings_its_own_label_and_a_worse_one_leaves_it(site, a
     row = (await site.board(around=ada.id))["items"][0]
     assert (row["win_id"], row["move_count"]) == (better["id"], better["move_count"])
     assert (row["player"]["name"], looked_up) == ("Ada", [])
+
+
+@pytest.mark.parametrize("period", ["today", "all-time"])
+async def test_a_page_from_labels_has_the_bytes_of_one_from_postgres(site, period, monkeypatch):
+    shown = ["%b %d 100%", 'a","b', "c\\n}]", "Bø 🂡", "Eve"]
+    players = [await site.guest(name) for name in shown]
+    for detours, player in enumerate(players):
+        await site.win(player, detours=detours)
+    await site.boards_in_redis()
+    path = f"/v1/leaderboards/wasp/{period}"
+    some = "&".join(f"player={player.id}" for player in players[::2])
+    queries = [f"around={players[2].id}&limit={n}" for n in range(1, 7)]
+    queries += some, f"{some}&limit=2", f"player={uuid4()}"
+
+    async def pages():
+        return [(await site.ask("GET", f"{path}?{query}")).content for query in queries]
+
+    async def away(*_):
+        raise RedisAway
+
+    await pages()
+    await site.boards_in_redis()
+    with monkeypatch.context() as patch:
+        patch.delattr(labels, "_rows_of")
+        from_labels = await pages()
+    monkeypatch.setattr(BoardIndex, "read", away)
+    assert from_labels == await pages()
+    assert [row["player"]["name"] for row in json.loads(from_labels[5])["items"]] == shown
 
 
 async def test_a_win_that_a_rename_overtakes_leaves_no_old_name(site, ada, monkeypatch):
@@ -83,7 +114,7 @@ async def test_todays_board_is_labelled_after_a_rebuild(site, ada, looked_up, mo
 
 
 async def test_a_name_that_changes_during_its_look_up_is_not_kept(site, ada, monkeypatch):
-    ask = labels._labels_of
+    ask = labels._rows_of
 
     async def overtaken(database, pages):
         found = await ask(database, pages)
@@ -92,7 +123,7 @@ async def test_a_name_that_changes_during_its_look_up_is_not_kept(site, ada, mon
         return found
 
     await site.backend.redis.client.delete(KEY)
-    monkeypatch.setattr(labels, "_labels_of", overtaken)
+    monkeypatch.setattr(labels, "_rows_of", overtaken)
     assert await names(site, around=ada.id) == ["Ada", "Bø 🂡"]
     assert await names(site, around=ada.id) == ["Grace", "Bø 🂡"]
 

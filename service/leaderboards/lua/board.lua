@@ -5,7 +5,7 @@
 --            `whole` (the server's run id), `count`, `build` (its builder's token) and `changes`.
 --   gone     sorted set of recent removals, player -> version, so that a late write of an older
 --            standing cannot bring a player back.
---   labels   hash of player -> what their row shows beside the standing, as JSON. Any may be
+--   labels   hash of player -> what their row shows, as rows.py writes it. Any may be
 --            missing. They count only while its `stamp` is the board's, so they are dropped when
 --            a process that knows nothing of them changes the board.
 -- A standing arrives from `packed`, in sql/functions/standings.sql, as score (8), version (8) and

@@ -1,7 +1,7 @@
 -- ARGV, for each read: a board's number, the seconds to keep that board, the stamp of the caller's
 -- copy, a limit, a side and an anchor. The anchor is a place (3 x 8 bytes) or players (16 each).
--- Answers, for each: the stamp, the board's size, the entries as rank, score and member, and a JSON
--- array of their labels; only the stamp if the caller's copy is current; false unless it is whole.
+-- Answers, for each: the stamp, the board's size, and the entries (rank, score and member) and labels
+-- of a `Found`; only the stamp if the caller's copy is current; false unless the board is whole.
 local ARGUMENTS, PLAYER_BYTES = 6, 16
 local pack, sub = struct.pack, string.sub
 
@@ -44,8 +44,8 @@ local function spans_of(board, count, limit, side, anchor)
 end
 
 -- In place of a missing label is the standing's version, which label.lua will want.
+-- Also says whether any is missing.
 local function labels_of(board, players)
-  if #players == 0 then return '[]' end
   local labels = redis.call('HMGET', board.labels, unpack(players))
   local missing, places = {}, {}
   for number = 1, #players do
@@ -55,25 +55,36 @@ local function labels_of(board, players)
   end
   if #missing > 0 then
     for number, stored in ipairs(redis.call('HMGET', board.players, unpack(missing))) do
-      labels[places[number]] = string.format('%d', (struct.unpack('>i8', stored)))
+      labels[places[number]] = struct.unpack('>i8', stored)
     end
   end
-  return '[' .. table.concat(labels, ',') .. ']'
+  return labels, #missing > 0
+end
+
+local function entries_of(board, ranks, members)
+  local entries = redis.call('ZMSCORE', board.order, unpack(members))
+  for number, score in ipairs(entries) do
+    entries[number] = pack('>i8i8c0', ranks[number], -score, members[number])
+  end
+  return table.concat(entries)
 end
 
 local function page_of(board, spans)
-  local entries, players, size = {}, {}, 0
+  local ranks, members, players, size = {}, {}, {}, 0
   for _, span in ipairs(spans) do
-    local first = span[1]
-    local found = redis.call('ZRANGE', board.order, first, span[2] - 1, 'WITHSCORES')
-    for number = 1, #found / 2 do
-      local member = found[2 * number - 1]
+    local first, found = span[1], redis.call('ZRANGE', board.order, span[1], span[2] - 1)
+    for number = 1, #found do
+      local member = found[number]
       size = size + 1
-      entries[size] = pack('>i8i8c0', first + number, -found[2 * number], member)
-      players[size] = sub(member, -PLAYER_BYTES)
+      ranks[size], members[size], players[size] = first + number, member, sub(member, -PLAYER_BYTES)
     end
   end
-  return table.concat(entries), labels_of(board, players)
+  if size == 0 then return '', {} end
+  local labels, any_missing = labels_of(board, players)
+  if #spans == 1 and size > 2 and not any_missing then
+    ranks, members = {ranks[1], ranks[size]}, {members[1], members[size]}
+  end
+  return entries_of(board, ranks, members), labels
 end
 
 local run, states, answers = this_run(), {}, {}
