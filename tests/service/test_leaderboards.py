@@ -264,6 +264,8 @@ async def test_a_rebuild_during_submissions_loses_and_doubles_nothing(site, monk
 
 async def test_every_board_expires_and_a_closed_one_soon(site):
     await site.win(await site.guest())
+    # The win's rebuild ends by labelling the board, which keeps it for as long as an open one.
+    await site.boards_in_redis()
     await site.travel(days=1, hours=1)
     redis = site.backend.redis.client
     await site.board(TODAY)
