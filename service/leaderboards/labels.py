@@ -87,7 +87,9 @@ async def _rows_of(
     def row(entry: Entry, is_day: bool) -> Standing | None:
         if not (win := wins.get((entry.sequence, entry.player))):
             return None
-        standing = entry.rank, PublicPlayer(*win[:2]), entry.score, entry.time_ms, entry.win_count
-        return Standing(*standing, *win[2:]) if is_day else Standing(*standing)
+        player_id, name, move_count, win_id = win
+        player = PublicPlayer(player_id, name)
+        standing = entry.rank, player, entry.score, entry.time_ms, entry.win_count
+        return Standing(*standing, move_count, win_id) if is_day else Standing(*standing)
 
     return [[row(entry, is_day) for entry in entries] for entries, is_day in pages]

@@ -41,7 +41,16 @@ class WinStore:
             board = Board(win.game, str(win.day))
             wanted = RankWanted(board, win.player_id, is_open=not win.is_late)
             # The winner reads their page next, and it then needs no look-up in Postgres.
-            shown = Standing(0, player, win.score, win.time_ms, 1, win.move_count, win_id)
+            shown = Standing(
+                # A label leaves it out.
+                rank=0,
+                player=player,
+                score=win.score,
+                time_ms=win.time_ms,
+                win_count=1,
+                move_count=win.move_count,
+                win_id=win_id,
+            )
             label = label_of(shown) if result["best"] else None
             change = Change(row["id"], row["game"], row["periods"], row["standings"], label)
             ranking = await self._leaderboards.rank_after_win(change, wanted)
