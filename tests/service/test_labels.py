@@ -22,6 +22,10 @@ async def rename(site, player, name):
     assert (await site.ask("PATCH", "/v1/me", player, name=name)).is_success
 
 
+async def away(*_):
+    raise RedisAway
+
+
 @pytest.fixture
 async def ada(site):
     """The first of two players, on a board that has its labels."""
@@ -63,13 +67,13 @@ async def test_a_best_win_brings_its_own_label_and_a_worse_one_leaves_it(site, a
     assert (row["player"]["name"], looked_up) == ("Ada", [])
 
 
-@pytest.mark.parametrize("period", ["today", "all-time"])
+@pytest.mark.parametrize("period", [TODAY, "all-time"])
 async def test_a_page_from_labels_has_the_bytes_of_one_from_postgres(site, period, monkeypatch):
     shown = ["%b %d 100%", 'a","b', "c\\n}]", "Bø 🂡", "Eve"]
     players = [await site.guest(name) for name in shown]
     for detours, player in enumerate(players):
         await site.win(player, detours=detours)
-    await site.boards_in_redis()
+    await site.in_redis(period)
     path = f"/v1/leaderboards/wasp/{period}"
     some = "&".join(f"player={player.id}" for player in players[::2])
     queries = [f"around={players[2].id}&limit={n}" for n in range(1, 7)]
@@ -77,9 +81,6 @@ async def test_a_page_from_labels_has_the_bytes_of_one_from_postgres(site, perio
 
     async def pages():
         return [(await site.ask("GET", f"{path}?{query}")).content for query in queries]
-
-    async def away(*_):
-        raise RedisAway
 
     await pages()
     await site.boards_in_redis()
@@ -129,9 +130,6 @@ async def test_a_name_that_changes_during_its_look_up_is_not_kept(site, ada, mon
 
 
 async def test_a_rename_that_redis_missed_shows_during_the_outage_and_after(site, ada, monkeypatch):
-    async def away(*_):
-        raise RedisAway
-
     monkeypatch.setattr(BoardIndex, "put", away)
     await rename(site, ada, "Grace")
     assert await names(site, around=ada.id) == ["Grace", "Bø 🂡"]
